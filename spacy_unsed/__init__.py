@@ -1,0 +1,24 @@
+"""Emotion detection for spaCy that needs no labelled data."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from . import factories  # noqa: F401  Registers the components and their attributes.
+from .errors import UnsedError
+from .extensions import register_extensions
+from .version import VERSION
+
+if TYPE_CHECKING:
+    from .detector import Detector
+    from .explanation import explain
+
+__version__ = VERSION
+__all__ = ["Detector", "UnsedError", "explain", "register_extensions"]
+
+_LOADED_ON_USE = {"Detector": ".detector", "explain": ".explanation"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LOADED_ON_USE:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_LOADED_ON_USE[name], __name__), name)

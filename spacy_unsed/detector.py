@@ -1,0 +1,79 @@
+"""Emotions for a column of strings, with no Doc in between."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from numbers import Real
+from operator import length_hint
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .batching import batches
+from .emotions import EmotionSetting, Overrides
+from .errors import UnsedError
+from .method import default_scorer
+from .pooling import Floats, Pooled
+from .tables import Tables
+
+
+class Detector:
+    """Gives the labels of a blank pipeline with the `unsed` component, faster. Threads may share one."""
+
+    def __init__(
+        self,
+        emotions: EmotionSetting = "ekman",
+        *,
+        context: bool = True,
+        threshold: float | None = None,
+        overrides: Overrides | None = None,
+        tables: str | Path | None = None,
+    ) -> None:
+        self.__setstate__((Tables.load(tables), emotions, overrides or {}, threshold, context))
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self._scorer.pooling.labels
+
+    def predict(self, texts: Iterable[str | None]) -> list[str | None]:
+        """A label for each text, or None where the text is None or NaN."""
+        answers = np.array([*self._scorer.pooling.answers, None], dtype=object)
+        labels: list[str | None] = []
+        for pooled, missing in self._pool(texts):
+            pooled.winners[missing] = -1
+            labels += answers.take(pooled.winners).tolist()
+        return labels
+
+    def scores(self, texts: Iterable[str | None]) -> Floats:
+        """A row for each text, in the order of `labels`. It is NaN where the text is None or NaN."""
+        rows = [np.zeros((0, len(self.labels)), dtype=np.float32)]
+        for pooled, missing in self._pool(texts):
+            pooled.scores[missing] = np.nan
+            rows.append(pooled.scores)
+        return np.concatenate(rows)
+
+    def _pool(self, texts: Iterable[Any]) -> Iterator[tuple[Pooled, list[int]]]:
+        if isinstance(texts, str | bytes | Mapping) or getattr(texts, "ndim", 1) != 1 or texts is None:
+            raise UnsedError(f'Give a list or column of texts, such as ["I am glad"], not a {type(texts).__name__}.')
+        for batch in batches(texts, length_hint):
+            missing = (
+                [] if set(map(type, batch)) == {str} else [i for i, t in enumerate(batch) if not isinstance(t, str)]
+            )
+            for i in missing:
+                _require_missing(batch[i])
+                batch[i] = ""
+            yield self._scorer.texts(batch).pooled, missing
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._settings
+
+    def __setstate__(self, settings: tuple[Any, ...]) -> None:
+        self._settings = settings
+        self._scorer = default_scorer(*settings)
+
+
+def _require_missing(value: Any) -> None:
+    # Only NaN differs from itself; pandas' NA will not say whether it does.
+    if not (
+        value is None or type(value).__name__ in ("NAType", "NaTType") or (isinstance(value, Real) and value != value)
+    ):
+        raise UnsedError(f"Each text must be a string, None or NaN, not the {type(value).__name__} {value!r:.40}.")

@@ -1,0 +1,135 @@
+"""The default method: a scorer from the tables, the cues, and the user's emotions and overrides."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from . import context
+from .affinity import PMI_SHARE, Affinity
+from .cues import Cues, Phrase
+from .emotions import NEUTRAL, EmotionSetting, Overrides, resolve_emotions, resolve_overrides
+from .errors import UnsedError
+from .lexicon import CASE_BITS, UNKNOWN, Lexicon
+from .pooling import Floats, Pooling, resolve_threshold
+from .roles import Role
+from .scorer import Roles, Scorer, role_table
+from .spelling import speller_for
+from .syntax import use_syntax
+from .tables import Tables
+
+THRESHOLD = 0.25
+SEED_STRENGTH = 0.6
+OVERRIDE_STRENGTH = 2.0
+NEGATOR_SHARE = 0.08
+"""A negator is a faint complaint: this much of the first unpleasant word among the cues."""
+CHARGE = 0.3
+"""Valence and feeling together, beyond which a word is pleasant or unpleasant to the context rules."""
+FULL_VOCABULARY = 20_000
+
+RULES = (context.degree, context.contrast, context.overruling, context.unreal, context.negation)
+
+
+def default_scorer(
+    tables: Tables,
+    emotions: EmotionSetting,
+    overrides: Overrides,
+    threshold: float | None = None,
+    use_context: bool = True,
+    syntax: bool = False,
+    pmi_share: float = PMI_SHARE,
+) -> Scorer:
+    chosen = resolve_emotions(emotions)
+    labels = tuple(emotion.label for emotion in chosen)
+    pooling = Pooling(labels, resolve_threshold(threshold, THRESHOLD), "peak")
+    entries = resolve_overrides(overrides, labels)
+    lexicon = lexicon_of(tables, entries)
+    affinity = Affinity(tables, lexicon, pmi_share)
+    known = affinity.matrix(chosen).T
+    sides = np.array([affinity.side(emotion) for emotion in chosen])
+
+    corrected = spell_overrides(lexicon, entries, tables.lang)
+    cues = _without(tables.cues, {phrase[0] for phrase in corrected if len(phrase) == 1})
+    # Without vectors, nothing else would tell that a seed belongs to its own label.
+    anchored = [(i, e) for i, e in enumerate(chosen) if not (e.bundled and affinity.vectors)]
+    seeds = [
+        (lexicon.add(lexicon.spell(seed.lower())), i) for i, e in anchored for seed in e.seeds if affinity.knows(seed)
+    ]
+    cued = {phrase: lexicon.add(phrase) for phrase in (*cues.roles, *cues.glosses)}
+    overridden = {lexicon.add(phrase): label for phrase, label in corrected.items()}
+
+    # The last column, the charge, follows the others through the glosses.
+    matrix = np.zeros((len(lexicon), len(labels) + 1), dtype=np.float32)
+    charges = affinity.valence * affinity.lengths + sides[known.argmax(axis=1)] * known.max(axis=1)
+    matrix[: affinity.size] = np.column_stack((known, charges))
+    _apply_cues(matrix, lexicon, cues, cued, use_context)
+    matrix, roles = np.ascontiguousarray(matrix[:, :-1]), _roles(matrix[:, -1], lexicon, affinity)
+    floors = [max(SEED_STRENGTH, 1.2 * float(matrix[row].max())) for row, _ in seeds]
+    for (row, column), floor in zip(seeds, floors, strict=True):
+        matrix[row, column] = floor
+    for row, label in overridden.items():
+        matrix[row] = [OVERRIDE_STRENGTH * (label == other) for other in labels]
+
+    role_of = dict(zip(labels, np.where(sides < 0, Role.UNPLEASANT, Role.PLEASANT), strict=True)) | {
+        NEUTRAL: Role.PLAIN
+    }
+    fixed = {
+        row: role_of[label] if lexicon.names[row][0].isalpha() else Role.EMOJI for row, label in overridden.items()
+    }
+    return Scorer(
+        lexicon,
+        matrix,
+        role_table(lexicon, roles, cues, fixed),
+        pooling,
+        rules=RULES if use_context else (),
+        # Small tables lack many words of their own language, so there an unknown word is no sign of another.
+        cased_rules=(context.names,) * use_context + (context.foreign,) * (len(lexicon) > FULL_VOCABULARY),
+        syntax=use_syntax if syntax else None,
+    )
+
+
+def lexicon_of(tables: Tables, entries: Iterable[str] = ()) -> Lexicon:
+    """The words with vectors, then names, then whatever else the layers of counts add."""
+    vectors = tables.vectors
+    words = [*vectors.words, *vectors.names] if vectors else tables.layers[0].words
+    lexicon = Lexicon(speller_for(tables.cues, entries), words, tables.stemmer)
+    for layer in tables.layers[1:]:
+        lexicon.extend([word for word in layer.words if lexicon.encode(word) in ([UNKNOWN << CASE_BITS], [])])
+    return lexicon
+
+
+def spell_overrides(lexicon: Lexicon, entries: Mapping[str, str], lang: str) -> dict[Phrase, str]:
+    """The label of each entry and of its inflected forms. A form that is listed itself keeps its own label."""
+    if wordless := [entry for entry in entries if not lexicon.spell(entry)]:
+        raise UnsedError(f"The override {wordless[0]!r} is only punctuation, which carries no emotion. Remove it.")
+    listed = {lexicon.spell(entry): label for entry, label in entries.items()}
+    return {form: label for phrase, label in listed.items() for form in lexicon.variants(phrase, lang)} | listed
+
+
+def _without(cues: Cues, words: set[str]) -> Cues:
+    """An override beats every idiom that holds its word."""
+    return replace(cues, glosses={phrase: gloss for phrase, gloss in cues.glosses.items() if words.isdisjoint(phrase)})
+
+
+def _apply_cues(matrix: Floats, lexicon: Lexicon, cues: Cues, rows: Mapping[Phrase, int], use_context: bool) -> None:
+    def mean(words: Sequence[str]) -> Floats:
+        return np.asarray(matrix[[lexicon.find(word) for word in words] or [UNKNOWN]].mean(axis=0))
+
+    meanings = {gloss: mean(gloss) for gloss in set(cues.glosses.values())}
+    complaint = NEGATOR_SHARE * use_context * mean(cues.words(Role.UNPLEASANT)[:1])
+    for phrase, gloss in cues.glosses.items():
+        matrix[rows[phrase]] = meanings[gloss]
+    for phrase, role in cues.roles.items():
+        if role in (Role.NEGATOR, Role.LIMITING_NEGATOR):
+            matrix[rows[phrase]] = complaint
+        elif role in (Role.IDENTITY, Role.FOREIGN):
+            matrix[rows[phrase]] = 0
+
+
+def _roles(charges: Floats, lexicon: Lexicon, affinity: Affinity) -> Roles:
+    roles = np.full(len(lexicon), Role.PLAIN, dtype=np.uint8)
+    roles[charges > CHARGE] = Role.PLEASANT
+    roles[charges < -CHARGE] = Role.UNPLEASANT
+    roles[affinity.names] = np.where(charges[affinity.names] == 0, Role.NAME, roles[affinity.names])
+    roles[[row for row, name in enumerate(lexicon.names) if not name[0].isalpha()]] = Role.EMOJI
+    return roles

@@ -1,0 +1,100 @@
+"""What tags and a parse add to the default method: names, and the true scope of a negation."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+from spacy.symbols import AUX, PROPN, VERB
+from spacy.tokens import Doc, Token
+
+from .context import Effect, without_case
+from .errors import UnsedError
+from .reading import Tokens
+from .roles import Role
+
+OWN_CLAUSES = frozenset({"advcl", "relcl", "parataxis"})
+PREDICATES = frozenset({"acomp", "attr"})
+MAX_DEPTH = 12
+
+_CAPITALISED = re.compile(rb"[WGBM]")
+_NEGATOR = re.compile(rb"[nv]")
+
+
+class Alignment:
+    """Which token each word of a batch came from, and the reverse."""
+
+    def __init__(self, docs: Sequence[Doc], tokens: Tokens) -> None:
+        self.docs = docs
+        self._words = np.concatenate(([0], np.cumsum(tokens.word_counts, dtype=np.int64)))
+        self._tokens = np.cumsum([0, *(len(doc) + 1 for doc in docs)])
+        self._first_token = {id(doc): first for doc, first in zip(docs, self._tokens.tolist(), strict=False)}
+
+    def token(self, word: int) -> Token:
+        place = int(self._words.searchsorted(word, "right")) - 1
+        doc = int(self._tokens.searchsorted(place, "right")) - 1
+        return self.docs[doc][place - int(self._tokens[doc])]
+
+    def words(self, token: Token) -> range:
+        place = self._first_token[id(token.doc)] + token.i
+        return range(self._words[place], self._words[place + 1])
+
+
+def require_annotation(docs: Sequence[Doc], setting: str, parse: bool) -> None:
+    for doc in docs:
+        if not doc.has_annotation("POS") or (parse and not doc.has_annotation("DEP")):
+            raise UnsedError(
+                f"{setting} needs a tagger{' and a parser' * parse}, and this Doc has no "
+                f"{'parse' if doc.has_annotation('POS') else 'part-of-speech tags'}. Add the component after them, in "
+                "a pipeline such as en_core_web_sm, or use the default settings, which need neither."
+            )
+
+
+def use_syntax(docs: Sequence[Doc], tokens: Tokens, roles: bytes, effects: bytearray) -> None:
+    require_annotation(docs, "syntax=True", parse=True)
+    alignment = Alignment(docs, tokens)
+    for match in _NEGATOR.finditer(without_case(roles)):
+        _correct_scope(match.start(), alignment, roles, effects)
+    for match in _CAPITALISED.finditer(roles):
+        if _is_name(alignment.token(match.start()), match.group() == b"M"):
+            effects[match.start()] = Effect.NAME
+
+
+def _is_name(token: Token, name_like: bool) -> bool:
+    """The tagger takes many a capital for a proper noun, so there must be another sign."""
+    if token.pos != PROPN:
+        return False
+    if name_like:
+        return token.dep_ in ("nsubj", "nsubjpass", "poss", "compound", "conj")
+    return token.i > 0 and token.nbor(-1).is_lower and token.ent_type_ in ("PERSON", "GPE", "ORG", "LOC", "FAC")
+
+
+def _correct_scope(word: int, alignment: Alignment, roles: bytes, effects: bytearray) -> None:
+    negator = alignment.token(word)
+    word += 1
+    while roles[word] == Role.JOINED:
+        word += 1
+    if effects[word] in (Effect.MODIFIER, Effect.INTENSIFIED):
+        return
+    verb = next((token for token in _ancestors(negator) if token.pos in (VERB, AUX)), None)
+    if verb is None:
+        return
+    # "I did not see the man that terrified me": the clause inside stands on its own.
+    while effects[word] == Effect.NEGATED:
+        if _in_own_clause(alignment.token(word), negator):
+            effects[word] = Effect.NONE
+        word += 1
+    # "I was not, in the end, happy": the predicate may lie past a comma, or far away.
+    if negator.dep_ == "neg" or "nsubj" in (negator.dep_, negator.head.dep_ * (negator.dep_ == "det")):
+        predicates = [child for child in islice(verb.rights, MAX_DEPTH) if child.dep_ in PREDICATES]
+        if predicates and predicates[0].i > negator.i and negator.nbor().lower_ not in ("only", "just"):
+            for place in alignment.words(predicates[0]):
+                effects[place] = Effect.NEGATED
+
+
+def _in_own_clause(token: Token, negator: Token) -> bool:
+    return any(t.dep_ in OWN_CLAUSES and t.left_edge.i > negator.i + 1 for t in (token, *_ancestors(token)))
+
+
+def _ancestors(token: Token) -> Iterator[Token]:
+    return islice(token.ancestors, MAX_DEPTH)
