@@ -1,0 +1,89 @@
+title: "spacy-unsed: from raw text to an installable emotion model"
+description: >
+  `spacy project run all` extends the bundled tables with a corpus, evaluates them, and packages a pipeline with both
+  detectors as the wheel en_unsed. It needs no network. Set a variable like this:
+  `spacy project run all . --vars.corpus my-reviews/`
+
+vars:
+  # A file or a folder.
+  corpus: "assets/sample.jsonl"
+  # For tables of the corpus alone, or another language, use something like "--lang es --emotions seeds.yaml".
+  build_options: "--extend default"
+  labelled: "assets/labelled.jsonl"
+  emotions: "ekman"
+  ontology: ""
+  # A pipeline to build on, such as en_core_web_sm.
+  base: ""
+  lang: "en"
+  version: "0.1.0"
+  # For the `bundle` workflow.
+  bundle_corpus: "corpus"
+  encoder: "sentence-transformers/sentence-t5-base"
+  simplewiki_url: "https://dumps.wikimedia.org/simplewiki/latest/simplewiki-latest-pages-articles.xml.bz2"
+  enwiki_url: "https://dumps.wikimedia.org/enwiki/latest/enwiki-latest-pages-articles.xml.bz2"
+  goemotions_url: "https://raw.githubusercontent.com/google-research/google-research/master/goemotions/data/dev.tsv"
+
+directories: ["assets/downloads", "training", "packages"]
+
+# The dumps change twice a month, so they have no checksum. A damaged download stops the command that reads it.
+assets:
+  - dest: "assets/downloads/simplewiki.xml.bz2"
+    url: "${vars.simplewiki_url}"
+    description: "Simple English Wikipedia (CC BY-SA)"
+  - dest: "assets/downloads/enwiki.xml.bz2"
+    url: "${vars.enwiki_url}"
+    description: "All of English Wikipedia (CC BY-SA), over 20 GB; fetched with --extra"
+    extra: true
+  - dest: "assets/downloads/goemotions-dev.tsv"
+    url: "${vars.goemotions_url}"
+    description: "GoEmotions, dev split (Demszky et al. 2020; Apache-2.0)"
+
+workflows:
+  all: [tables, evaluate, assemble, package]
+  bundle: [bundled-tables]
+
+commands:
+  - name: tables
+    help: "Count the corpus into tables"
+    script:
+      - "python -m spacy_unsed build '${vars.corpus}' ${vars.build_options} --output training/tables"
+    deps: ["${vars.corpus}", "spacy_unsed/data/tables/tables.json", "spacy_unsed/version.py"]
+    outputs: ["training/tables"]
+
+  - name: evaluate
+    help: "Measure the tables on the labelled file"
+    script:
+      - "python -m spacy_unsed evaluate '${vars.labelled}' --tables training/tables --emotions '${vars.emotions}' --output training/metrics.json"
+    deps: ["training/tables", "${vars.labelled}"]
+    outputs: ["training/metrics.json"]
+
+  - name: goemotions
+    help: "Measure the tables on GoEmotions, after `spacy project assets`"
+    script:
+      - "python -m spacy_unsed.build.goemotions assets/downloads/goemotions-dev.tsv training/goemotions.jsonl"
+      - "python -m spacy_unsed evaluate training/goemotions.jsonl --tables training/tables --emotions goemotions --output training/goemotions-metrics.json"
+    deps: ["training/tables", "assets/downloads/goemotions-dev.tsv"]
+    outputs: ["training/goemotions-metrics.json"]
+
+  - name: assemble
+    help: "Put both detectors in a pipeline"
+    script:
+      - "python -m spacy_unsed.build.pipeline training/tables training/pipeline '--base=${vars.base}' '--emotions=${vars.emotions}' '--ontology=${vars.ontology}'"
+    deps: ["training/tables", "spacy_unsed/data/parrott.owl"]
+    outputs: ["training/pipeline"]
+
+  - name: package
+    help: "Make the pipeline a wheel"
+    script:
+      - "python -m spacy package training/pipeline packages --version ${vars.version} --build none --force"
+      # spaCy's own way to build fetches setuptools from the network.
+      - "python -m build packages/${vars.lang}_unsed-${vars.version} --wheel --no-isolation --outdir packages"
+    deps: ["training/pipeline"]
+    outputs: ["packages/${vars.lang}_unsed-${vars.version}-py3-none-any.whl"]
+
+  - name: bundled-tables
+    help: "Rebuild the tables inside the package from a corpus folder; needs the encoder extra"
+    script:
+      - "python -m spacy_unsed build '${vars.bundle_corpus}' --encoder '${vars.encoder}' --credit NOTICE --cache training/cache --output spacy_unsed/data/tables"
+    deps: ["${vars.bundle_corpus}", "NOTICE", "spacy_unsed/data/emotions.toml", "spacy_unsed/data/feelings.txt", "spacy_unsed/data/cues/en.toml"]
+    outputs: ["spacy_unsed/data/tables"]

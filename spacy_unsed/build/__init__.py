@@ -1,0 +1,1 @@
+"""Building tables from a corpus. Nothing that labels text imports this package."""
