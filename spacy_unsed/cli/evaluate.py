@@ -1,0 +1,121 @@
+"""`unsed evaluate`"""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from .. import evaluation
+from ..emotions import NEUTRAL
+from ..errors import UnsedError
+from ..files import replacing
+from ..labelling import Labeller
+from ..sheets.sheet import Sheet, cell_text
+from ..terminal import note, printable
+from .inputs import Source, with_progress
+from .options import Choice
+
+LABEL_NAMES = ("label", "gold", "emotion", "class", "category")
+MAX_LABELS = 300
+SWEEP = (0, 0.5, 0.65, 0.8, 0.9, 1, 1.1, 1.2, 1.35, 1.5, 1.75, 2)
+"""Multiples of the threshold."""
+
+
+def evaluate(
+    *,
+    source: Source,
+    label_column: Annotated[
+        str | None, typer.Option(help='The column of true labels. [default: "label" or the like]')
+    ] = None,
+    sweep: Annotated[
+        bool, typer.Option("--sweep", help="Also give macro-F1 at other thresholds, to choose one.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Write JSON.")] = False,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Also write the JSON to this file.")] = None,
+    choice: Choice,
+) -> None:
+    """Measure a detector on a labelled table: precision, recall, F1, macro-F1 with its interval, and the confusions.
+
+    Example: unsed evaluate labelled.csv --emotions isear --threshold 0
+    """
+    with source.opened() as source:
+        source.protect_from(output)
+        if source.format == ".txt":
+            raise UnsedError("Evaluation needs a table with a column of texts and a column of labels.")
+        labeller = Labeller(choice.engine())
+        pooling = labeller.engine.pooling
+        sheet, place = source.table(())
+        labels_at = _label_column(sheet, label_column, place)
+        spelling = {label.casefold(): label for label in pooling.answers}
+        results = []
+        for batch in labeller.batches(with_progress(sheet.rows(), "rows"), place):
+            scores = batch.analysis.pooled.scores
+            for row, label, top, best in zip(
+                batch.rows, batch.labels, scores.max(axis=1), scores.argmax(axis=1), strict=True
+            ):
+                if label and (true := cell_text(row[labels_at]).strip().casefold()):
+                    results.append((spelling.get(true, true), label, float(top), pooling.labels[best]))
+    if not results:
+        raise UnsedError(f"No row of {sheet.path.name} has both a text and a label.")
+    truth, predicted, tops, bests = zip(*results, strict=True)
+    if len(set(truth)) > MAX_LABELS:
+        raise UnsedError(f"{sheet.columns[labels_at]!r} has over {MAX_LABELS} different values. Check --label-column.")
+    if left_out := labeller.labels.total() - len(results):
+        note(f"Left out {left_out:,} rows with no text or no label.")
+    if impossible := sorted(set(truth) - set(pooling.answers)):
+        note(f"The detector never answers {', '.join(impossible[:30])}. Choose the emotions with --emotions.")
+    if NEUTRAL not in truth and NEUTRAL in predicted and pooling.threshold:
+        note(
+            "No row is labelled neutral, so each neutral answer counts as wrong. --threshold 0 always picks an emotion."
+        )
+    for doubt in labeller.doubts():
+        note(doubt)
+
+    result = evaluation.evaluate(truth, predicted)
+    swept = {}
+    unit = pooling.threshold or float(np.median(tops))
+    for threshold in (float(f"{unit * times:.3g}") for times in SWEEP if sweep and unit * times <= 1):
+        guesses = [best if top >= threshold and top else NEUTRAL for top, best in zip(tops, bests, strict=True)]
+        swept[threshold] = evaluation.evaluate(truth, guesses).macro_f1
+    extra = {"sweep": [{"threshold": t, "macro_f1": f1} for t, f1 in swept.items()]} if sweep else {}
+    data = json.dumps({"rows": len(truth), **asdict(result), **extra, "method": labeller.engine.provenance()}, indent=1)
+    typer.echo(data if as_json else printable("\n".join(_lines(result, swept))))
+    if output:
+        with replacing(output) as partial:
+            partial.write_text(data + "\n")
+
+
+def _label_column(sheet: Sheet, name: str | None, text_place: int) -> int:
+    if name:
+        return sheet.column(name)
+    plain = [column.strip().lower() for column in sheet.columns]
+    if found := [plain.index(option) for option in LABEL_NAMES if option in plain]:
+        place = found[0]
+    elif len(plain) == 2:
+        place = 1 - text_place
+    else:
+        raise UnsedError(f"Name the column of true labels with --label-column: {', '.join(map(repr, sheet.columns))}.")
+    note(f"Reading the labels in {sheet.columns[place]!r}; --label-column picks another.")
+    return place
+
+
+def _lines(result: evaluation.Evaluation, swept: dict[float, float]) -> Iterator[str]:
+    width = max(9, *map(len, result.labels))
+    yield f"{'':{width}}  precision  recall     F1    rows"
+    for label, m in result.per_label.items():
+        yield f"{label:{width}}  {m['precision']:9.3f}  {m['recall']:6.3f}  {m['f1']:5.3f}  {m['support']:6}"
+    low, high = result.interval
+    yield f"\nMacro-F1 {result.macro_f1:.3f} (95% bootstrap interval {low:.3f} to {high:.3f})"
+    yield f"Accuracy {result.accuracy:.3f}"
+    yield "\nConfusion matrix: a row for each true label, a column for each answer"
+    table: list[Sequence[object]] = [result.labels, *result.confusion]
+    for name, cells in zip(("", *result.labels), table, strict=False):
+        yield f"{name:{width}}" + "".join(f"  {c:>{max(5, len(n))}}" for c, n in zip(cells, result.labels, strict=True))
+    if swept:
+        yield "\nThreshold  Macro-F1"
+        for threshold, f1 in swept.items():
+            yield f"{threshold:<9g}  {f1:8.3f}" + "  best" * (f1 == max(swept.values()))

@@ -1,0 +1,42 @@
+"""`unsed label`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ..labelling import Labeller
+from ..sheets import output_format, write_sheet
+from ..terminal import note
+from .inputs import Source, with_progress
+from .options import Choice
+
+
+def label(
+    *,
+    source: Source,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="Where to write; its suffix sets the format. [default: standard output]"),
+    ] = None,
+    choice: Choice,
+) -> None:
+    """Label each row of a table, or each line, sentence or paragraph of a text.
+
+    Adds the label, a score for each emotion, the words that decided it, and the share of words known.
+
+    Example: unsed label reviews.csv --column review --output labelled.csv
+    """
+    with source.opened() as source:
+        format = output_format(output, ".csv" if source.format == ".txt" else source.format)
+        if source.format == ".txt":
+            source.protect_from(output)
+        labeller = Labeller(choice.engine())
+        sheet, place = source.table(labeller.engine.abbreviations)
+        added = labeller.new_columns(sheet.columns)
+        if added[0] != labeller.engine.component.extension:
+            note(f"The usual column names are taken, so the label is in {added[0]!r}.")
+        rows = labeller.labelled_rows(with_progress(sheet.rows(), "rows"), place)
+        write_sheet(output, format, sheet.columns + added, rows, sheet)
+    for remark in labeller.remarks():
+        note(remark)

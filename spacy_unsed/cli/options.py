@@ -1,0 +1,150 @@
+"""The options that choose and set up a detector, which all the commands share."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
+from enum import StrEnum
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+import spacy
+from spacy.language import Language
+from typer import Option
+
+from ..component import EmotionComponent
+from ..emotions import EmotionSetting, bundled, resolve_emotions, word_list
+from ..engine import Engine
+from ..errors import UnsedError
+from ..factories import ONTOLOGY_DEFAULTS, UNSED_DEFAULTS
+from ..files import NESTED_FORMATS, read_nested
+from ..tables import Tables
+
+EMOTIONS_HELP = (
+    f"A set ({', '.join(bundled('sets'))}), labels with commas (joy,awe), "
+    "or a JSON or YAML file of labels and seed words."
+)
+
+
+class DetectorName(StrEnum):
+    UNSED = "unsed"
+    ONTOLOGY = "ontology"
+
+
+@dataclass
+class Choice:
+    detector: Annotated[DetectorName | None, Option(help="Which detector. [default: unsed]")] = None
+    emotions: Annotated[str | None, Option("--emotions", "-e", help=EMOTIONS_HELP + " [default: ekman]")] = None
+    overrides: Annotated[
+        list[str] | None, Option(help="Corrections: a JSON or YAML file, or joy=sick,lit. May be repeated.")
+    ] = None
+    threshold: Annotated[
+        float | None, Option(help="Below this score a text is neutral; 0 always picks an emotion.")
+    ] = None
+    tables: Annotated[str | None, Option(help="A folder from `unsed build`.")] = None
+    ontology: Annotated[str | None, Option(help="Your own ontology file, for the ontology detector.")] = None
+    pipeline: Annotated[
+        str | None, Option(help="A saved or installed spaCy pipeline. The detector is added if it has none.")
+    ] = None
+    method: Annotated[str | None, Option(help='"default", or "paper" for the published method.')] = None
+    context: Annotated[bool | None, Option("--context/--no-context", help="Negation and modifiers. [default: on]")] = (
+        None
+    )
+    syntax: Annotated[bool | None, Option("--syntax/--no-syntax", help="Use the tags and parse of --pipeline.")] = None
+    lang: Annotated[str | None, Option(help="The language of --ontology. [default: en]")] = None
+
+    def engine(self, vet: Callable[[Tables, EmotionSetting], EmotionSetting] | None = None) -> Engine:
+        """`vet` sees the emotions before the detector does, and may change them."""
+        nlp = self._pipeline()
+        ours = [component for _, component in nlp.pipeline if isinstance(component, EmotionComponent)]
+        only_trees = bool(ours) and all(component.has_tree for component in ours)
+        tree = self.detector is DetectorName.ONTOLOGY if self.detector else bool(self.ontology) or only_trees
+        component = next((component for component in ours if component.has_tree == tree), None)
+        changes = self._changes(ONTOLOGY_DEFAULTS if tree else UNSED_DEFAULTS)
+        if vet and not tree:
+            tables = Tables.load(self.tables) if self.tables or not component else getattr(component, "tables")  # noqa: B009
+            changes["emotions"] = vet(
+                tables, ((component.settings if component else UNSED_DEFAULTS) | changes)["emotions"]
+            )
+        if component and changes:
+            component.reconfigure(changes)
+        elif not component:
+            added = nlp.add_pipe("ontology_emotion" if tree else "unsed", config=changes)
+            assert isinstance(added, EmotionComponent)
+            component = added
+        assert component.scorer
+        if component.needs_docs and not self.pipeline:
+            raise UnsedError("--method paper and --syntax need a tagger and a parser. Add --pipeline en_core_web_sm.")
+        return Engine(nlp, component)
+
+    def _pipeline(self) -> Language:
+        if not self.pipeline:
+            lang = self.lang or (Tables.load(self.tables).lang if self.tables else "en")
+            try:
+                return spacy.blank(lang)
+            except ImportError as error:
+                raise UnsedError(f"spaCy cannot make a pipeline for the language {lang!r}: {error}") from error
+        try:
+            return spacy.load(self.pipeline)
+        except (OSError, ValueError, AttributeError) as error:
+            raise UnsedError(f"Cannot load the pipeline {self.pipeline!r}: {error}") from error
+
+    def _changes(self, defaults: dict[str, Any]) -> dict[str, Any]:
+        names = (UNSED_DEFAULTS | ONTOLOGY_DEFAULTS).keys() & vars(self).keys()
+        changes = {name: value for name, value in vars(self).items() if name in names and value not in (None, [])}
+        if foreign := sorted(changes.keys() - defaults.keys()):
+            raise UnsedError(f"--{foreign[0]} belongs to the other detector. Leave it out, or change --detector.")
+        if self.emotions is not None:
+            changes["emotions"] = parse_emotions(self.emotions)
+        if self.overrides:
+            changes["overrides"] = _parse_overrides(self.overrides)
+        return changes
+
+
+def parse_emotions(value: str) -> EmotionSetting:
+    setting: EmotionSetting = value
+    if value not in bundled("sets"):
+        setting = read_nested(Path(value)) if _names_file(value) else _with_commas(value)
+    resolve_emotions(setting)
+    return setting
+
+
+def _parse_overrides(values: list[str]) -> dict[str, list[str]]:
+    overrides: dict[str, list[str]] = {}
+    for value in values:
+        label, equals, entries = value.partition("=")
+        given = (
+            {label.strip(): _with_commas(entries)} if equals and not _names_file(value) else read_nested(Path(value))
+        )
+        if not isinstance(given, dict):
+            raise UnsedError(f'{value} must give a list of words for each label, as in {{"joy": ["sick"]}}.')
+        for label, listed in given.items():
+            overrides.setdefault(str(label), []).extend(word_list(listed, f"The overrides of {label!r}"))
+    return overrides
+
+
+def _names_file(value: str) -> bool:
+    return value.lower().endswith((*NESTED_FORMATS, ".txt", ".csv")) or value.startswith(("/", "./"))
+
+
+def _with_commas(value: str) -> list[str]:
+    return [entry.strip() for entry in value.split(",") if entry.strip()]
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows typer the fields of each dataclass among the command's parameters as parameters of their own."""
+    own = inspect.signature(command).parameters
+    groups: dict[str, Any] = {name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)}
+    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
+    flat = [p.replace(kind=p.KEYWORD_ONLY) for name in own for p in fields.get(name, {name: own[name]}).values()]
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        made = {
+            name: group(**{field: arguments.pop(field) for field in fields[name]}) for name, group in groups.items()
+        }
+        command(**arguments, **made)
+
+    run.__dict__["__signature__"] = inspect.Signature(flat)
+    run.__annotations__ = {p.name: p.annotation for p in flat}
+    return run

@@ -1,0 +1,103 @@
+"""`unsed report`"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from ..errors import UnsedError
+from ..files import format_of, read_text, replacing
+from ..labelling import Labeller
+from ..report import arcs, pages, shares
+from ..report.months import month_reader
+from ..sheets import output_format, write_sheet
+from ..sheets.sheet import Row, Sheet
+from ..terminal import note
+from .inputs import Source, with_progress
+from .options import Choice
+
+MAX_BINS = 2000
+
+
+def report(
+    *,
+    source: Source,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="A .html page, or .csv for the numbers. [default: the page, to standard output]"),
+    ] = None,
+    group: Annotated[list[str] | None, Option(help="A column to group a table by. May be repeated.")] = None,
+    date: Annotated[str | None, Option(help="A column of dates, to group a table by month.")] = None,
+    date_format: Annotated[str | None, Option(help="How the dates are written, such as %d/%m/%Y.")] = None,
+    bins: Annotated[int, Option(min=1, max=MAX_BINS, help="The number of equal parts in a book's arc.")] = 100,
+    choice: Choice,
+) -> None:
+    """Report on a book's emotional arc, or on how a table's emotions are distributed.
+
+    A text file is a book, and a folder is a shelf of them; with --by, their units are the rows of a table.
+
+    \b
+    Examples:
+      unsed report novel.txt --output novel.html
+      unsed report reviews.csv --group product --date created --output report.html
+    """
+    as_page = output is None or format_of(output) in (".html", ".htm")
+    format = "" if as_page else output_format(output, ".csv")
+    with source.opened() as source:
+        source.protect_from(output)
+        labeller = Labeller(engine := choice.engine())
+        title = source.file.resolve().name
+        if source.format == ".txt" and not source.by:
+            if group or date:
+                raise UnsedError(
+                    "--group and --date are for tables. To group text files, use --by sentence --group file."
+                )
+            files = source.text_files()
+            traced = (
+                arcs.trace_arc(n, read_text(files[n]), labeller, bins, note) for n in with_progress(files, "books")
+            )
+            columns, rows = arcs.COLUMNS, (row for arc in traced for row in arc.rows())
+            if as_page and source.file.is_dir():
+                page = pages.shelf_page(title, traced, engine, {"bins": bins})
+            elif as_page:
+                page = pages.book_page(next(traced), engine, {"bins": bins})
+        else:
+            sheet, place = source.table(engine.abbreviations)
+            groupings = _groupings(sheet, group or [], date, date_format)
+            distribution = shares.Distribution(labeller, with_progress(sheet.rows(), "rows"), place, groupings)
+            if not distribution.overall:
+                raise UnsedError(f"The column {sheet.columns[place]!r} of {title} has no text.")
+            columns, rows = shares.COLUMNS, (row for row in distribution.rows())
+            if as_page:
+                page = pages.table_page(title, distribution, engine, {"texts": source.by or sheet.columns[place]})
+        if not as_page:
+            write_sheet(output, format, columns, rows)
+        elif output:
+            with replacing(output) as partial:
+                partial.write_text(page, encoding="utf-8", errors="replace")
+        else:
+            typer.echo(page)
+    for remark in (*labeller.doubts(), *[f"Wrote {output}."] * bool(output)):
+        note(remark)
+
+
+def _groupings(
+    sheet: Sheet, names: list[str], date: str | None, date_format: str | None
+) -> dict[str, Callable[[Row], str]]:
+    """Each column alone, all of them together, and the month."""
+
+    def by_columns(*places: int) -> tuple[str, Callable[[Row], str]]:
+        return " / ".join(sheet.columns[p].strip() for p in places), lambda row: " / ".join(
+            group(row[p]) for p in places
+        )
+
+    group = shares.GroupNames().of
+    places = [sheet.column(name) for name in names]
+    groupings = dict([*map(by_columns, places), *[by_columns(*places)] * (len(places) > 1)])
+    if date:
+        dates = sheet.column(date)
+        month = month_reader((row[dates] for row in sheet.rows()), date_format)
+        groupings[f"month of {sheet.columns[dates].strip()}"] = lambda row: month(row[dates])
+    return groupings
