@@ -14,6 +14,8 @@ from .roles import Role
 Phrase = tuple[str, ...]
 SECTIONS = ("abbreviations", "opposites", "slots", "roles", "respellings", "glosses")
 
+_CUE_ROLES = {role.name.lower(): role for role in Role if chr(role).isalpha() or role is Role.IDENTITY}
+
 
 @dataclass(frozen=True)
 class Cues:
@@ -51,7 +53,7 @@ def parse_cues(text: str, lang: str) -> Cues:
 
         return Cues(
             lang,
-            roles={tuple(map(str.lower, phrase)): Role[name.upper()] for phrase, name in section("roles").items()},
+            roles={tuple(map(str.lower, phrase)): _CUE_ROLES[name] for phrase, name in section("roles").items()},
             respellings={phrase[0]: tuple(words.split()) for phrase, words in section("respellings").items()},
             glosses={phrase: tuple(words.split()) for phrase, words in section("glosses").items()},
             abbreviations=_entries(data.get("abbreviations", "")),

@@ -16,7 +16,7 @@ from ..files import COMPRESSED, TEXT_FORMATS, files_under, format_of, open_bytes
 from ..sheets import SHEET_FORMATS, open_sheet
 from ..sheets.records import read_lines
 
-PIECE = 4_000_000
+PIECE = 12_000_000
 """A longer document is cut into pieces of about this many characters, so that all cores share it."""
 LEAD = 2_000
 FORMATS = frozenset({".xml", *TEXT_FORMATS, *SHEET_FORMATS})

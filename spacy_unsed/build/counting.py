@@ -8,6 +8,7 @@ from io import BytesIO
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ..batching import batches
@@ -96,27 +97,28 @@ def count_shard(plan: Plan, passages: Sequence[Passage]) -> bytes:
         tokeniser = _worker.tokeniser = Tokeniser(plan)
     lead = tokeniser.numbers([passages[0].lead])[WINDOW:-WINDOW][-WINDOW:]
     words = tokeniser.numbers([passage.plain() for passage in passages])
-    stems = tokeniser.stem_of_word().take(np.concatenate((words[:WINDOW], lead, words[WINDOW:])))
+    stems = tokeniser.stem_of_word().take(np.concatenate((words[:WINDOW], lead, words[WINDOW:], words[:1])))
     first = WINDOW + len(lead)
 
     word_list, word_counts, _ = _present(words, list(tokeniser.words))
     stem_list, stem_counts, places = _present(stems, list(tokeniser.stems), uncounted=stems[:first])
     centres = np.flatnonzero((stems > 0) & (stems <= len(plan.columns)))
-    around = centres[:, None] + np.r_[-WINDOW:0, 1 : WINDOW + 1]
-    neighbours = stems.take(around)
-    counted = neighbours > 0
+    windows = sliding_window_view(places.astype(np.int32).take(stems), 2 * WINDOW + 1)[centres - WINDOW]
+    windows[:, WINDOW] = -1
     # A pair inside the lead was counted with the shard before.
-    in_lead = centres.searchsorted(first)
-    counted[:in_lead] &= around[:in_lead] >= first
-    keys = ((stems[centres].astype(np.int64) - 1) * len(stem_list))[:, None] + places.take(neighbours)
-    pairs, pair_counts = np.unique(keys[counted], return_counts=True)
+    for i, centre in enumerate(centres[: centres.searchsorted(first)]):
+        windows[i, : first - centre + WINDOW] = -1
+    # Narrow keys sort twice as fast.
+    kind = np.int32 if len(plan.columns) * len(stem_list) < 2**31 else np.int64
+    keys = ((stems[centres].astype(kind) - 1) * len(stem_list))[:, None] + windows
+    pairs, pair_counts = np.unique(keys[windows >= 0], return_counts=True)
     return ShardCounts(word_list, word_counts, stem_list, stem_counts, pairs, pair_counts).to_bytes()
 
 
 def _present(
     numbers: NDArray[np.uint32], names: list[str], uncounted: NDArray[np.uint32] | None = None
 ) -> tuple[list[str], NDArray[np.int64], NDArray[np.int64]]:
-    """The names that occur, their counts, and each number's place among them."""
+    """The names that occur, their counts, and each number's place among them. That of number 0 is -1."""
     counts = np.bincount(numbers, minlength=len(names))
     counts[0] = 0
     present, places = np.flatnonzero(counts), np.cumsum(counts > 0) - 1

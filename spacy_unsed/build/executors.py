@@ -1,10 +1,13 @@
 """Where shards are counted: in this process, in several, or on a Dask cluster, behind one interface."""
 
+import os
+import threading
+import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
 from typing import Any, NamedTuple
 
 from ..errors import UnsedError
@@ -49,9 +52,6 @@ class Processes(Executor):
 
 def _end_with_parent() -> None:
     """A pool's workers would wait for ever for a parent that was killed."""
-    import os
-    import threading
-    from multiprocessing import parent_process
 
     def watch() -> None:
         if parent := parent_process():
@@ -68,7 +68,7 @@ def start_workers(jobs: int, scheduler: str | None) -> Iterator[Workers]:
             yield Workers(executor, lambda: jobs)
         return
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError as error:
         raise UnsedError(
             '--scheduler needs Dask. Install this package with its extra: pip install ".[dask]".'
@@ -79,5 +79,12 @@ def start_workers(jobs: int, scheduler: str | None) -> Iterator[Workers]:
         raise UnsedError(
             f"Cannot reach a Dask scheduler at {scheduler}: {error}. Start one with `dask scheduler`."
         ) from error
-    with client:
-        yield Workers(client.get_executor(pure=False), lambda: max(1, sum(client.nthreads().values())))
+    with client, warnings.catch_warnings():
+        # Shards are sent as they are, so that workers need no shared disk.
+        warnings.filterwarnings("ignore", "Sending large graph")
+        try:
+            yield Workers(client.get_executor(pure=False), lambda: max(1, sum(client.nthreads().values())))
+        except (KilledWorker, CancelledError) as error:
+            raise UnsedError(
+                f"The cluster could not finish a shard ({error!r}). Run the same command to resume."
+            ) from error

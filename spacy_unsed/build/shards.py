@@ -15,7 +15,7 @@ from .counting import WINDOW, Plan, count_shard
 from .executors import Workers
 
 ATTEMPTS = 3
-MARKUP_COST = 4
+MARKUP_COST = 8
 """Wikitext is slow to parse, so its shards are smaller, to share the work evenly."""
 
 

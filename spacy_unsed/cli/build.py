@@ -9,6 +9,7 @@ from typer import Argument, Option
 from ..build.builder import SENTENCES, Build
 from ..build.corpus import Corpus
 from ..files import read_text
+from ..tables import RECORD
 from ..terminal import note
 from .options import EMOTIONS_HELP, parse_emotions
 
@@ -57,6 +58,8 @@ def build(
     Example: unsed build reviews/ --extend default --output my-tables
     """
     found = Corpus.find(corpus, column, note)
+    # Tables that an earlier build left inside the corpus's folder are no part of the corpus.
+    found.files = [path for path in found.files if path.resolve() != (output / RECORD).resolve()]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     tables = Build(
         found.without_damaged(note) if skip_damaged else found,
