@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from .cues import Phrase
 from .emotions import Emotion, bundled
 from .lexicon import SPECIAL, Lexicon
 from .pmi import Company
@@ -77,10 +78,14 @@ class Affinity:
             return np.asarray(np.array([self._anchor(listed) for listed in others]) @ self._anchor([seed]))
         return np.array([self._pmi(listed)[self.rows([seed])].sum() for listed in others])
 
-    def meaning(self, seed: str) -> list[str]:
+    def spell(self, seed: str) -> Phrase:
+        """In lower case, unless it is an emoticon such as :D."""
+        phrase = self.lexicon.spell(seed)
+        return phrase if phrase in self.cues.glosses else self.lexicon.spell(seed.lower())
+
+    def meaning(self, seed: str) -> Phrase:
         """The words that stand for a seed: its gloss if it has one, else its own."""
-        phrase, lower = self.lexicon.spell(seed), self.lexicon.spell(seed.lower())
-        return list(self.cues.glosses.get(phrase) or self.cues.glosses.get(lower) or lower)
+        return self.cues.glosses.get(phrase := self.spell(seed)) or phrase
 
     def rows(self, seeds: Sequence[str]) -> list[int]:
         return [row for seed in seeds for word in self.meaning(seed) if (row := self.lexicon.find(word)) < self.size]
@@ -110,10 +115,8 @@ class Affinity:
             # All unpleasant feelings are somewhat near each other: with anger alone in the set, "sad" is not anger.
             # A label's own parent is given leeway: "furious" is frustration more than it is nothing.
             leeway = [LEEWAY if labels.isdisjoint(bundled("families").get(r, ())) else PARENT_LEEWAY for r in rivals]
-            lead = np.max([near_other[r] - less for r, less in zip(rivals, leeway, strict=True)], axis=0) - near.max(
-                axis=0
-            )
-            damping *= np.exp(-RIVALRY * np.maximum(lead, 0))
+            nearest = np.max([near_other[rival] - less for rival, less in zip(rivals, leeway, strict=True)], axis=0)
+            damping *= np.exp(-RIVALRY * np.maximum(nearest - near.max(axis=0), 0))
         return near, damping
 
     def _pmi(self, seeds: Sequence[str]) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from . import context
 from .affinity import PMI_SHARE, Affinity
 from .cues import Cues, Phrase
-from .emotions import NEUTRAL, EmotionSetting, Overrides, resolve_emotions, resolve_overrides
+from .emotions import NEUTRAL, Emotion, EmotionSetting, Overrides, resolve_emotions, resolve_overrides
 from .errors import UnsedError
 from .lexicon import CASE_BITS, UNKNOWN, Lexicon
 from .pooling import Floats, Pooling, resolve_threshold
@@ -19,7 +19,7 @@ from .syntax import use_syntax
 from .tables import Tables
 
 THRESHOLD = 0.25
-SEED_STRENGTH = 0.6
+SEED_STRENGTH, SEED_LEAD = 0.6, 1.2
 OVERRIDE_STRENGTH = 2.0
 NEGATOR_SHARE = 0.08
 """A negator is a faint complaint: this much of the first unpleasant word among the cues."""
@@ -47,35 +47,26 @@ def default_scorer(
     affinity = Affinity(tables, lexicon, pmi_share)
     known = affinity.matrix(chosen).T
     sides = np.array([affinity.side(emotion) for emotion in chosen])
+    charges = affinity.valence * affinity.lengths + sides[known.argmax(axis=1)] * known.max(axis=1)
 
     corrected = spell_overrides(lexicon, entries, tables.lang)
     cues = _without(tables.cues, {phrase[0] for phrase in corrected if len(phrase) == 1})
-    # Without vectors, nothing else would tell that a seed belongs to its own label.
-    anchored = [(i, e) for i, e in enumerate(chosen) if not (e.bundled and affinity.vectors)]
-    seeds = [
-        (lexicon.add(lexicon.spell(seed.lower())), i) for i, e in anchored for seed in e.seeds if affinity.knows(seed)
-    ]
+    seeds = _pinned_seeds(chosen, affinity)
     cued = {phrase: lexicon.add(phrase) for phrase in (*cues.roles, *cues.glosses)}
     overridden = {lexicon.add(phrase): label for phrase, label in corrected.items()}
 
     # The last column, the charge, follows the others through the glosses.
     matrix = np.zeros((len(lexicon), len(labels) + 1), dtype=np.float32)
-    charges = affinity.valence * affinity.lengths + sides[known.argmax(axis=1)] * known.max(axis=1)
     matrix[: affinity.size] = np.column_stack((known, charges))
     _apply_cues(matrix, lexicon, cues, cued, use_context)
     matrix, roles = np.ascontiguousarray(matrix[:, :-1]), _roles(matrix[:, -1], lexicon, affinity)
-    floors = [max(SEED_STRENGTH, 1.2 * float(matrix[row].max())) for row, _ in seeds]
-    for (row, column), floor in zip(seeds, floors, strict=True):
-        matrix[row, column] = floor
+    rows, columns = np.array(seeds, dtype=np.intp).reshape(-1, 2).T
+    matrix[rows, columns] = np.maximum(SEED_STRENGTH, SEED_LEAD * matrix[rows].max(axis=1))
+    fixed = {}
     for row, label in overridden.items():
         matrix[row] = [OVERRIDE_STRENGTH * (label == other) for other in labels]
-
-    role_of = dict(zip(labels, np.where(sides < 0, Role.UNPLEASANT, Role.PLEASANT), strict=True)) | {
-        NEUTRAL: Role.PLAIN
-    }
-    fixed = {
-        row: role_of[label] if lexicon.names[row][0].isalpha() else Role.EMOJI for row, label in overridden.items()
-    }
+        role = Role.PLAIN if label == NEUTRAL else Role.UNPLEASANT if sides[labels.index(label)] < 0 else Role.PLEASANT
+        fixed[row] = role if lexicon.names[row][0].isalpha() else Role.EMOJI
     return Scorer(
         lexicon,
         matrix,
@@ -104,6 +95,16 @@ def spell_overrides(lexicon: Lexicon, entries: Mapping[str, str], lang: str) -> 
         raise UnsedError(f"The override {wordless[0]!r} is only punctuation, which carries no emotion. Remove it.")
     listed = {lexicon.spell(entry): label for entry, label in entries.items()}
     return {form: label for phrase, label in listed.items() for form in lexicon.variants(phrase, lang)} | listed
+
+
+def _pinned_seeds(emotions: Sequence[Emotion], affinity: Affinity) -> list[tuple[int, int]]:
+    """The row and column of each seed that must carry its label: the user's own, and all if there are no vectors."""
+    return [
+        (affinity.lexicon.add(affinity.spell(seed)), column)
+        for column, emotion in enumerate(emotions)
+        if not (emotion.bundled and affinity.vectors)
+        for seed in filter(affinity.knows, emotion.seeds)
+    ]
 
 
 def _without(cues: Cues, words: set[str]) -> Cues:
