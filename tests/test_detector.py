@@ -1,0 +1,112 @@
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_unsed import Detector, UnsedError, explain, runs
+from spacy_unsed.books import Unit, split
+from spacy_unsed.files import read_text
+
+PIECES = """I not never but if so very happy sad terrified Joy Miss Carter Elizabeth Sweet free - , . 😭 :) #SoSad over the moon der und
+xqzzv wish although or happier "glad" (angry), Mr. wonderful. 'tis 1,000 http://example.com/sad""".split()
+wordy = st.lists(st.sampled_from([*PIECES, "\n\n", "\0"]), max_size=25).map(" ".join)
+texts = wordy | st.text(max_size=60)
+
+
+def test_missing_values(detector):
+    column = pd.Series(
+        ["I am glad", None, float("nan"), pd.NA, np.float32("nan"), ""], index=range(9, 3, -1), dtype=object
+    )
+    assert detector.predict(column) == ["joy", None, None, None, None, "neutral"]
+    scores = detector.scores(iter(column))
+    assert (scores.dtype, scores.shape) == (np.float32, (6, 6))
+    assert np.isnan(scores).all(axis=1).tolist() == [False, True, True, True, True, False]
+    assert (detector.predict([]), detector.scores([]).shape) == ([], (0, 6))
+    assert detector.predict(np.array(["I am glad"])) == detector.predict(["I am glad \ud800"]) == ["joy"]
+
+
+@pytest.mark.parametrize("given_texts", ["I am glad", b"glad", pd.DataFrame({"text": ["glad"]}), [3], [["glad"]], None])
+def test_anything_but_a_column_of_texts_is_refused(detector, given_texts):
+    with pytest.raises(UnsedError, match="text"):
+        detector.predict(given_texts)
+
+
+def test_a_bare_string_is_no_seed_list():
+    with pytest.raises(UnsedError, match="list of words"):
+        Detector({"joy": "happy"})
+
+
+def test_pickle():
+    assert pickle.loads(pickle.dumps(Detector(["awe"], threshold=0))).predict(["table"]) == ["awe"]
+
+
+@given(st.lists(texts, max_size=6))
+def test_scores_never_depend_on_the_batch(detector, batch):
+    together = detector.scores(batch)
+    assert ((together >= 0) & (together <= 1)).all()
+    assert together.tolist() == [detector.scores([text])[0].tolist() for text in batch]
+
+
+@given(st.lists(texts, max_size=4))
+def test_components_take_any_text_in_any_batch(nlp, batch):
+    for doc in nlp.pipe(batch):
+        alone = nlp(doc.text)
+        for name in ("emotion", "ontology_emotion"):
+            assert doc._.get(name + "_scores") == alone._.get(name + "_scores") == doc[:]._.get(name + "_scores")
+            assert "".join(piece for piece, _ in explain(doc, name).pieces()) == doc.text
+        spans = [[(span.start, span.end) for span in d.spans["ontology_emotion"]] for d in (doc, alone)]
+        assert spans[0] == spans[1]
+
+
+@given(wordy)
+def test_the_fast_ways_of_reading_change_no_word(detector, text):
+    lexicon = detector._scorer.lexicon
+    words = [word for run in text.replace("\n\n", ".").split() for word in lexicon.speller.split(run, lexicon.rows)]
+    assert (detector._scorer.reader._cache.texts([text])[:-1] >> 2).tolist() == list(map(lexicon.find, words))
+
+
+def test_a_phrase_is_found_in_a_large_batch_as_in_a_small_one(detector):
+    phrases = ["over the moon", "fed up", "fed-up", "over-the-moon", "over the-moon", "in the box", "can not wait"]
+    assert detector.scores(phrases * 50)[-7:].tolist() == [detector.scores([text])[0].tolist() for text in phrases]
+
+
+def test_threads_and_a_cache_that_overflows(monkeypatch, detector):
+    columns = [
+        [f"{PIECES[(i * n) % len(PIECES)]} word{chr(97 + i % 26) * n} sad" for i in range(400)] for n in range(1, 9)
+    ]
+    expected = [detector.scores(column).tolist() for column in columns]
+    monkeypatch.setattr(runs, "SLOTS", 16)
+    monkeypatch.setattr(runs, "MAX_CODES", 50)
+    small = Detector()
+    with ThreadPoolExecutor(4) as pool:
+        assert [scores.tolist() for scores in pool.map(small.scores, columns * 3)] == expected * 3
+    small.predict(["glad"])
+    assert len(small._scorer.reader._cache._codes) <= 52
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("😭" * 100_000, "sadness"),
+        ("a" * 1_000_000, "neutral"),
+        ("not " * 10_000 + "sad", "neutral"),
+        ("sad but " * 20_000, "sadness"),
+    ],
+    ids=["emoji", "token", "negations", "contrasts"],
+)
+def test_extreme_texts(detector, text, label):
+    assert detector.predict([text]) == [label]
+
+
+def test_agreement_with_the_pipeline_on_a_novel(shared, nlp, detector):
+    text = read_text(shared / "samples/books/1342-0.txt")
+    sentences = [text[start:end] for start, end in split(text, Unit.SENTENCE, ["mr", "mrs"])]
+    agreed = [
+        doc._.emotion == label for doc, label in zip(nlp.pipe(sentences), detector.predict(sentences), strict=True)
+    ]
+    assert len(agreed) > 5000
+    assert np.mean(agreed) >= 0.99
