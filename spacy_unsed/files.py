@@ -101,10 +101,13 @@ def replacing(path: Path) -> Iterator[Path]:
         yield path
         return
     path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{token_hex(4)}.{path.name[-100:]}")
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         partial.touch()
+    except OSError as error:
+        raise UnsedError(f"Cannot write {path}: {error.strerror}.") from error
+    try:
         if path.exists():
             shutil.copymode(path, partial)
         yield partial

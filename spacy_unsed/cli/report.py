@@ -44,7 +44,7 @@ def report(
       unsed report reviews.csv --group product --date created --output report.html
     """
     as_page = output is None or format_of(output) in (".html", ".htm")
-    format = "" if as_page else output_format(output, ".csv")
+    format = "" if as_page else output_format(output, ".csv", others=[".html"])
     with source.opened() as source:
         source.protect_from(output)
         labeller = Labeller(engine := choice.engine())

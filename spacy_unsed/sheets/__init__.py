@@ -33,11 +33,14 @@ def open_sheet(path: Path, column: str | None = None, page: str | None = None, f
     return read_json(path) if format == ".json" else read_jsonl(path)
 
 
-def output_format(output: Path | None, default: str) -> str:
+def output_format(output: Path | None, default: str, others: Iterable[str] = ()) -> str:
+    """`others` are suffixes that the command has already dealt with, for the message."""
     format = (output and format_of(output)) or default
     format = ".tsv" if format == ".txt" else format
     if format not in SHEET_FORMATS:
-        raise UnsedError(f"Cannot write {format} files. End the name of --output in {', '.join(SHEET_FORMATS)}.")
+        raise UnsedError(
+            f"Cannot write {format} files. End the name of --output in {', '.join((*others, *SHEET_FORMATS))}."
+        )
     if format == ".xlsx" and output is None and sys.stdout.isatty():
         raise UnsedError("A workbook cannot be shown in a terminal. Add --output labelled.xlsx, or labelled.csv.")
     return format
