@@ -11,12 +11,13 @@ from spacy.tokens import Doc
 
 from .lexicon import CASE_BITS, END, Lexicon
 from .runs import CodeCache, Codes
+from .spelling import DASH
 
 TOKEN_ATTRIBUTES: list[int | str] = [int(ORTH), int(IDX), int(LENGTH)]
 
 _END_TOKEN = np.zeros((1, len(TOKEN_ATTRIBUTES)), dtype=np.uint64)
 """No token is the empty string, whose id is 0."""
-_HASH = np.uint64(get_string_id("#"))
+_HASH, _HYPHEN, _DASH = (np.uint64(get_string_id(mark)) for mark in ("#", "-", DASH))
 
 
 class Tokens(NamedTuple):
@@ -39,15 +40,18 @@ class Reader:
         arrays: list[Any] = [_END_TOKEN] * (2 * len(docs))
         arrays[::2] = [doc.to_array(TOKEN_ATTRIBUTES) for doc in docs]
         attributes = np.concatenate(arrays)
-        orths = keys = attributes[:, 0]
-        # spaCy splits a hashtag in two, so a token that touches a # gets another key.
-        if len(after := (orths == _HASH).nonzero()[0] + 1):
-            keys = orths.copy()
-            keys[after[attributes[after, 1] == attributes[after - 1, 1] + 1]] ^= ~_HASH
+        orths, keys = attributes[:, 0], attributes[:, 0].copy()
+        # Two tokens are read by what they touch, and so get other keys: the rest of a hashtag, and a dash.
+        if len(marks := ((orths == _HASH) | (orths == _HYPHEN)).nonzero()[0]):
+            touching, hashes = attributes[marks + 1, 1] == attributes[marks, 1] + 1, orths[marks] == _HASH
+            keys[marks[hashes & touching] + 1] ^= ~_HASH
+            keys[marks[~hashes & ~touching]] = _DASH
 
         def spellings(places: NDArray[np.intp]) -> list[str]:
             strings, pairs = docs[0].vocab.strings, zip(orths[places].tolist(), keys[places].tolist(), strict=True)
-            return [strings[orth] if key == orth else "#" + strings[orth] for orth, key in pairs]
+            return [
+                strings[orth] if key == orth else DASH if key == _DASH else "#" + strings[orth] for orth, key in pairs
+            ]
 
         codes, counts = self._cache.lookup(keys, spellings)
         return self.lexicon.join_phrases(codes), Tokens(attributes, counts)

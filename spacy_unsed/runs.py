@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .spelling import BLANK_LINE
+from .spelling import BLANK_LINE, DASH
 
 Keys = NDArray[np.uint64]
 Codes = NDArray[np.uint32]
@@ -22,8 +22,8 @@ Spellings = Callable[[NDArray[np.intp]], list[str]]
 SLOTS = 2**21
 MAX_CODES = 2**22
 
-_BETWEEN_TEXTS = b"\xff"
-"""No UTF-8 holds this byte."""
+_READ_AS = {b"\xff": "", b"-": DASH}
+"""The first stands between texts, since no UTF-8 holds it."""
 _PADDING = b" " * 16
 _BLANK_LINE = re.compile(BLANK_LINE.encode())
 _FIRST_BYTES = np.array([2 ** (8 * min(n, 8)) - 1 for n in range(17)], dtype=np.uint64)
@@ -50,7 +50,7 @@ class CodeCache:
 
         def spellings(places: NDArray[np.intp]) -> list[str]:
             runs = [data[start:end] for start, end in zip(starts[places].tolist(), ends[places].tolist(), strict=True)]
-            return ["" if run == _BETWEEN_TEXTS else run.decode(errors="replace") for run in runs]
+            return [_READ_AS[run] if run in _READ_AS else run.decode(errors="replace") for run in runs]
 
         return self.lookup(_keys(data, starts, ends), spellings)[0]
 

@@ -12,6 +12,8 @@ from .cues import Cues
 
 # Marks that are not words. None of them can be mistaken for one, since a word starts with a letter.
 MARKS = {"hyphen": "-", "pause": ",", "stop": "."}
+DASH = "--"
+"""How to read a hyphen that a space follows: it ends a clause instead of joining two words."""
 MAX_WORD = 60
 BLANK_LINE = r"\n[ \t\r]*+\n"
 

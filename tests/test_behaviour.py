@@ -34,6 +34,7 @@ LABELS = {
         "Not now! I am furious.": "anger",
         "i did not go i was scared": "fear",
         "not today 😭": "sadness",
+        "No reply - furious": "anger",
         "No reply\n\nFurious": "anger",
     },
     "false negation": {

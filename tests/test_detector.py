@@ -11,7 +11,7 @@ from spacy_unsed import Detector, UnsedError, explain, runs
 from spacy_unsed.books import Unit, split
 from spacy_unsed.files import read_text
 
-PIECES = """I not never but if so very happy sad terrified Joy Miss Carter Elizabeth Sweet free - , . 😭 :) #SoSad over the moon der und
+PIECES = """I not never but if so very happy sad terrified Joy Miss Carter Elizabeth Sweet pain-free -- , . 😭 :) #SoSad over the moon der und
 xqzzv wish although or happier "glad" (angry), Mr. wonderful. 'tis 1,000 http://example.com/sad""".split()
 wordy = st.lists(st.sampled_from([*PIECES, "\n\n", "\0"]), max_size=25).map(" ".join)
 texts = wordy | st.text(max_size=60)
