@@ -172,6 +172,16 @@ def test_a_set_takes_in_its_nearest_basic_emotion():
     assert Detector("feedback").predict(["I am furious"]) == ["frustration"]
 
 
+def test_an_idiom_suits_each_set(detector):
+    text = ["I am looking forward to Friday"]
+    assert (detector.predict(text), Detector("plutchik").predict(text)) == (["joy"], ["anticipation"])
+
+
+def test_short_complaints():
+    complaints = ["Freezes all the time", "It won't connect", "The app glitches"]
+    assert set(Detector("feedback").predict(complaints)) == {"frustration"}
+
+
 def test_own_emotions():
     texts = ["This lecture is so dull", "I am jealous of her", "The bus is at noon"]
     assert Detector(["boredom", "envy"]).predict(texts) == ["boredom", "envy", "neutral"]

@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from io import BytesIO
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -109,7 +109,7 @@ def count_shard(plan: Plan, passages: Sequence[Passage]) -> bytes:
     for i, centre in enumerate(centres[: centres.searchsorted(first)]):
         windows[i, : first - centre + WINDOW] = -1
     # Narrow keys sort twice as fast.
-    kind = np.int32 if len(plan.columns) * len(stem_list) < 2**31 else np.int64
+    kind: type[np.signedinteger[Any]] = np.int32 if len(plan.columns) * len(stem_list) < 2**31 else np.int64
     keys = ((stems[centres].astype(kind) - 1) * len(stem_list))[:, None] + windows
     pairs, pair_counts = np.unique(keys[windows >= 0], return_counts=True)
     return ShardCounts(word_list, word_counts, stem_list, stem_counts, pairs, pair_counts).to_bytes()
