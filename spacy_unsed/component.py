@@ -57,10 +57,11 @@ class EmotionComponent(ABC):
 
     @property
     def scorer(self) -> Scorer:
-        if self._scorer is None:
-            self._prepare(None)
-        assert self._scorer
-        return self._scorer
+        return self.load()
+
+    def load(self) -> Scorer:
+        """Reads the tables or ontology if that was put off, and so raises any fault in them."""
+        return self._scorer or self._prepare(None)
 
     @property
     def needs_docs(self) -> bool:
@@ -135,10 +136,11 @@ class EmotionComponent(ABC):
             with suppress(UnsedError):
                 self._prepare(None)
 
-    def _prepare(self, saved: ReadFile | None) -> None:
+    def _prepare(self, saved: ReadFile | None) -> Scorer:
         scorer = self._build(saved)
         self._header = write_header(scorer.pooling, scorer.tree)
         self._scorer = scorer
+        return scorer
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
         scorer = self.scorer
@@ -151,7 +153,7 @@ class EmotionComponent(ABC):
         """For a component whose matches belong in `doc.spans`."""
 
     def _files(self) -> dict[str, bytes]:
-        assert self.scorer
+        self.load()
         return {SETTINGS: json.dumps({"format": FORMAT, "settings": self.settings}).encode(), **self._data_files()}
 
     def _restore(self, read: ReadFile) -> Self:

@@ -24,11 +24,20 @@ class Evaluation:
     """Holds macro-F1 in 95% of bootstrap resamples of the rows."""
 
 
-def evaluate(truth: Sequence[str], predicted: Sequence[str]) -> Evaluation:
+def macro_f1(truth: Sequence[str], predicted: Sequence[str]) -> float:
+    return _macro_f1(_confusion(truth, predicted)[1])
+
+
+def _confusion(truth: Sequence[str], predicted: Sequence[str]) -> tuple[list[str], NDArray[np.int64]]:
     true_labels = sorted(set(truth))
     labels = true_labels + sorted(set(predicted) - set(truth))
     pairs = Counter(zip(truth, predicted, strict=True))
-    confusion = np.array([[pairs[true, guess] for guess in labels] for true in true_labels])
+    return labels, np.array([[pairs[true, guess] for guess in labels] for true in true_labels])
+
+
+def evaluate(truth: Sequence[str], predicted: Sequence[str]) -> Evaluation:
+    labels, confusion = _confusion(truth, predicted)
+    true_labels = labels[: len(confusion)]
     precision, recall, f1 = _measures(confusion)
     # Drawing rows with replacement is the same as drawing the matrix's cells in proportion to their counts.
     rng = np.random.default_rng(0)

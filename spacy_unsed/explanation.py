@@ -12,7 +12,7 @@ from .colours import colour_of
 from .context import CLAUSE_WORDS, Effect, without_case
 from .passage import ScoredWords, passage
 from .record import record_name
-from .roles import NOT_WORDS, Role
+from .roles import NOT_WORDS, Role, last_of_phrase
 
 NOTABLE = 0.2
 """A word is shown if it gives this share of the largest contribution, or if context changed a word of feeling."""
@@ -124,9 +124,7 @@ def describe(word: Word) -> str:
 
 
 def _extent(scored: ScoredWords, place: int, stop: int) -> tuple[int, int]:
-    last = place
-    while last + 1 < stop and scored.roles[last + 1] == Role.JOINED:
-        last += 1
+    last = min(last_of_phrase(scored.roles, place), stop - 1)
     return int(scored.offsets[place]), int(scored.offsets[last] + scored.lengths[last])
 
 

@@ -7,6 +7,7 @@ from spacy.attrs import POS
 from spacy.symbols import ADJ, ADV, AUX, NOUN, PROPN, VERB
 from spacy.tokens import Doc, Token
 
+from .alignment import Alignment
 from .context import Effect
 from .emotions import Emotion, EmotionSetting, Overrides, resolve_emotions, resolve_overrides
 from .lexicon import SPECIAL, Lexicon, rows_of
@@ -17,7 +18,7 @@ from .reading import Tokens
 from .roles import Role
 from .scorer import Analysis, Roles, Scorer, role_table
 from .spelling import speller_for
-from .syntax import PREDICATES, Alignment, require_annotation
+from .syntax import PREDICATES, require_annotation
 from .tables import Tables
 
 NAVA = (NOUN, PROPN, ADJ, VERB, ADV)

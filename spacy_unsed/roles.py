@@ -52,6 +52,13 @@ def letters(*roles: Role) -> bytes:
     return bytes(roles) + bytes(role for role in roles if chr(role).isalpha()).upper()
 
 
+def last_of_phrase(roles: bytes, word: int) -> int:
+    """The place of the last word of the phrase that starts at `word`, which is `word` itself if it stands alone."""
+    while roles[word + 1 : word + 2] == b"+":
+        word += 1
+    return word
+
+
 ONLY_WITH_CAPITAL = (Role.HONORIFIC, Role.NAME_LIKE)
 NOT_WORDS = letters(Role.HYPHEN, Role.PAUSE, Role.STOP, Role.END)
 IS_WORD = np.array([role not in NOT_WORDS for role in range(256)])

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-import numpy as np
 from spacy.symbols import AUX, PROPN, VERB
 from spacy.tokens import Doc, Token
 
+from .alignment import Alignment
 from .context import Effect, without_case
 from .errors import UnsedError
 from .reading import Tokens
-from .roles import Role
+from .roles import last_of_phrase
 
 OWN_CLAUSES = frozenset({"advcl", "relcl", "parataxis"})
 PREDICATES = frozenset({"acomp", "attr"})
@@ -19,25 +19,6 @@ MAX_DEPTH = 12
 
 _CAPITALISED = re.compile(rb"[WGBM]")
 _NEGATOR = re.compile(rb"[nv]")
-
-
-class Alignment:
-    """Which token each word of a batch came from, and the reverse."""
-
-    def __init__(self, docs: Sequence[Doc], tokens: Tokens) -> None:
-        self.docs = docs
-        self._words = np.concatenate(([0], np.cumsum(tokens.word_counts, dtype=np.int64)))
-        self._tokens = np.cumsum([0, *(len(doc) + 1 for doc in docs)])
-        self._first_token = {id(doc): first for doc, first in zip(docs, self._tokens.tolist(), strict=False)}
-
-    def token(self, word: int) -> Token:
-        place = int(self._words.searchsorted(word, "right")) - 1
-        doc = int(self._tokens.searchsorted(place, "right")) - 1
-        return self.docs[doc][place - int(self._tokens[doc])]
-
-    def words(self, token: Token) -> range:
-        place = self._first_token[id(token.doc)] + token.i
-        return range(self._words[place], self._words[place + 1])
 
 
 def require_annotation(docs: Sequence[Doc], setting: str, parse: bool) -> None:
@@ -71,9 +52,7 @@ def _is_name(token: Token, name_like: bool) -> bool:
 
 def _correct_scope(word: int, alignment: Alignment, roles: bytes, effects: bytearray) -> None:
     negator = alignment.token(word)
-    word += 1
-    while roles[word] == Role.JOINED:
-        word += 1
+    word = last_of_phrase(roles, word) + 1
     if effects[word] in (Effect.MODIFIER, Effect.INTENSIFIED):
         return
     verb = next((token for token in _ancestors(negator) if token.pos in (VERB, AUX)), None)

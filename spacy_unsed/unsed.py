@@ -20,7 +20,7 @@ class Unsed(EmotionComponent):
 
     @property
     def checksum(self) -> str:
-        assert self.scorer
+        self.load()
         return self.tables.checksum
 
     def _build(self, saved: ReadFile | None) -> Scorer:

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -55,17 +56,14 @@ class Build:
         cues = parse_cues(cue_text, settings["lang"])
         if not cue_text:
             self.note(f"There are no cues for {cues.lang!r}, so negation will be ignored. Give some with --cues.")
-        distiller = self._distiller() if self.encoder else None
+        if self.encoder:
+            _require_encoder_extra()
         work = self.cache or self.output.resolve().with_name(f".{self.output.resolve().name}.unsed-build")
 
         layers, vectors = base.parts() if base else ([], None)
         layers.append(self._count(settings["stemmed"], cue_text, cues, base, work))
-        if distiller:
-
-            def scorer_with(provisional: Part) -> Scorer:
-                return default_scorer(Tables.assemble(settings, layers, provisional), self.emotions or "ekman", {})
-
-            vectors = distiller(cues, work, scorer_with)
+        if self.encoder:
+            vectors = self._distil(self.encoder, settings, layers, cues, work)
         tables = Tables.assemble(settings, layers, vectors)
         save_files(tables.files, self.output)
         if not self.cache:
@@ -131,25 +129,29 @@ class Build:
         chosen = resolve_emotions(self.emotions) if self.emotions else []
         return [seed for emotion in chosen if not emotion.bundled for seed in emotion.seeds]
 
-    def _distiller(self) -> Callable[[Cues, Path, Callable[[Part], Scorer]], Part]:
-        """Imported before the counting, so that a missing extra is reported at once."""
-        try:
-            from .distilling import distil
-            from .encoder import Encoder
-            from .vocabulary import choose_vocabulary
-        except ImportError as error:
-            raise UnsedError(
-                f'--encoder needs {error.name}. Install this package with its extra: pip install ".[encoder]".'
-            ) from error
+    def _distil(self, name: str, settings: dict[str, Any], layers: list[Part], cues: Cues, work: Path) -> Part:
+        from .distilling import distil
+        from .encoder import Encoder
+        from .vocabulary import choose_vocabulary
 
-        def distiller(cues: Cues, work: Path, scorer_with: Callable[[Part], Scorer]) -> Part:
-            encoder = Encoder(str(self.encoder), work / "encodings", self.progress)
-            self.note("Choosing words and sentences for the encoder.")
-            vocabulary = choose_vocabulary(self.corpus.documents(), cues.lang)
-            seeds = [*self._own_seeds(), *_bundled_seeds(cues.lang)]
-            return distil(self.corpus, vocabulary, encoder, self.sentences, seeds, cues.opposites, scorer_with)
+        def scorer_with(provisional: Part) -> Scorer:
+            return default_scorer(Tables.assemble(settings, layers, provisional), self.emotions or "ekman", {})
 
-        return distiller
+        encoder = Encoder(name, work / "encodings", self.progress)
+        self.note("Choosing words and sentences for the encoder.")
+        vocabulary = choose_vocabulary(self.corpus.documents(), cues.lang)
+        seeds = [*self._own_seeds(), *_bundled_seeds(cues.lang)]
+        return distil(self.corpus, vocabulary, encoder, self.sentences, seeds, cues.opposites, scorer_with)
+
+
+def _require_encoder_extra() -> None:
+    """Before the counting, so that a missing extra is reported at once."""
+    try:
+        import_module(".distilling", __package__)
+    except ImportError as error:
+        raise UnsedError(
+            f'--encoder needs {error.name}. Install this package with its extra: pip install ".[encoder]".'
+        ) from error
 
 
 def _bundled_seeds(lang: str) -> list[str]:

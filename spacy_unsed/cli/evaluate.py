@@ -80,7 +80,7 @@ def evaluate(
     unit = pooling.threshold or float(np.median(tops))
     for threshold in (float(f"{unit * times:.3g}") for times in SWEEP if sweep and unit * times <= 1):
         guesses = [best if top >= threshold and top else NEUTRAL for top, best in zip(tops, bests, strict=True)]
-        swept[threshold] = evaluation.evaluate(truth, guesses).macro_f1
+        swept[threshold] = evaluation.macro_f1(truth, guesses)
     extra = {"sweep": [{"threshold": t, "macro_f1": f1} for t, f1 in swept.items()]} if sweep else {}
     data = json.dumps({"rows": len(truth), **asdict(result), **extra, "method": labeller.engine.provenance()}, indent=1)
     typer.echo(data if as_json else printable("\n".join(_lines(result, swept))))

@@ -72,7 +72,7 @@ class Choice:
             added = nlp.add_pipe("ontology_emotion" if tree else "unsed", config=changes)
             assert isinstance(added, EmotionComponent)
             component = added
-        assert component.scorer
+        component.load()
         if component.needs_docs and not self.pipeline:
             raise UnsedError("--method paper and --syntax need a tagger and a parser. Add --pipeline en_core_web_sm.")
         return Engine(nlp, component)

@@ -6,10 +6,11 @@ from hashlib import sha256
 
 from spacy.tokens import Doc, Span, SpanGroup
 
+from ..alignment import Alignment
 from ..component import EmotionComponent, ReadFile
 from ..errors import UnsedError
 from ..reading import Tokens
-from ..roles import Role
+from ..roles import last_of_phrase
 from ..scorer import Analysis, Scorer
 from .scoring import ontology_scorer
 from .tree import Class
@@ -24,7 +25,7 @@ class OntologyEmotion(EmotionComponent):
 
     @property
     def checksum(self) -> str:
-        assert self.scorer
+        self.load()
         return sha256(self._data_files()[TREE]).hexdigest()
 
     def _build(self, saved: ReadFile | None) -> Scorer:
@@ -53,17 +54,13 @@ class OntologyEmotion(EmotionComponent):
         if len(words):
             nodes, labels = self.scorer.nodes, self.labels
             assert nodes is not None
-            token_ends = tokens.word_counts.cumsum()
-            lasts = words.copy()
-            for i, word in enumerate(words.tolist()):
-                while analysis.roles[word + 1] == Role.JOINED:
-                    lasts[i] = word = word + 1
-            owners = analysis.starts.searchsorted(words, "right") - 1
-            # A Doc's first token follows the END token of the Doc before.
-            origins = (token_ends.searchsorted(analysis.starts[owners] - 1, "right") + 1) * (owners > 0)
-            firsts, ends = (token_ends.searchsorted(places, "right") - origins for places in (words, lasts))
-            found = (owners, firsts, ends, primaries, nodes.take(analysis.rows.take(words)))
-            for owner, first, last, primary, node in zip(*(column.tolist() for column in found), strict=True):
+            alignment = Alignment(docs, tokens)
+            owners, firsts = alignment.locate(words)
+            _, lasts = alignment.locate([last_of_phrase(analysis.roles, word) for word in words.tolist()])
+            classes = nodes.take(analysis.rows.take(words)).tolist()
+            for owner, first, last, primary, node in zip(
+                owners, firsts, lasts, primaries.tolist(), classes, strict=True
+            ):
                 span = Span(docs[owner], first, last + 1, label=labels[primary], kb_id=self._tree[node].name)
                 spans.setdefault(owner, []).append(span)
         name = self.extension
