@@ -14,7 +14,6 @@ from spacy.tokens import Doc
 
 from .component import EmotionComponent
 from .context import Effect
-from .cues import bundled_cues, parse_cues
 from .errors import UnsedError
 from .explanation import Explanation, explain
 from .pooling import Pooling
@@ -41,7 +40,7 @@ class Engine:
 
     @property
     def abbreviations(self) -> list[str]:
-        return parse_cues(bundled_cues(self.component.lang), self.component.lang).abbreviations
+        return self.component.scorer.lexicon.speller.abbreviations
 
     def analyse(self, texts: Sequence[str]) -> Analysis:
         if not self.component.needs_docs:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import openpyxl
 import pytest
-from conftest import pipeline, run
+from conftest import build, pipeline, run
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -166,6 +166,12 @@ def test_output_is_replaced_only_when_complete(tmp_path):
 def test_units(unit, pieces):
     text = " Mr. J. Hill was not\nsad. “Why?” she asked. i see.\n \nNext\n"
     assert [text[start:end] for start, end in split(text, unit, ["mr"])] == pieces
+
+
+def test_sentences_follow_the_abbreviations_in_the_tables_own_cues(tmp_path):
+    tables = build(tmp_path, ["happy cake"], "--cues", save(tmp_path / "cues.toml", 'abbreviations = "approx"'))
+    result = run("label", "--tables", tables, "-e", "joy", "--by", "sentence", input="Approx. Ten cakes. Happy.")
+    assert [row["text"] for row in table(result.stdout)] == ["Approx. Ten cakes.", "Happy."]
 
 
 def test_a_book_past_spacys_limit(tmp_path):

@@ -63,6 +63,12 @@ def test_shares_by_group_and_month(tmp_path):
     assert joy["shop / size", "b / L"] == ("1", "1", "1.0")
 
 
+def test_each_column_keeps_its_own_spelling_of_a_group(tmp_path):
+    (path := tmp_path / "a.csv").write_text("text,country,team\nI am glad,IT,it\n")
+    rows = numbers(tmp_path, path, "--group", "country", "--group", "team")
+    assert {row["group"] for row in rows} == {"all", "IT", "it", "IT / it"}
+
+
 def test_wilsons_interval():
     assert wilson(8, 10) == pytest.approx((0.490, 0.943), abs=1e-3)
     assert wilson(0, 10) == pytest.approx((0, 0.278), abs=1e-3)

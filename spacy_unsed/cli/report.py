@@ -89,12 +89,11 @@ def _groupings(
     """Each column alone, all of them together, and the month."""
 
     def by_columns(*places: int) -> tuple[str, Callable[[Row], str]]:
-        return " / ".join(sheet.columns[p].strip() for p in places), lambda row: " / ".join(
-            group(row[p]) for p in places
-        )
+        title = " / ".join(sheet.columns[place].strip() for place in places)
+        return title, lambda row: " / ".join(groups[place].of(row[place]) for place in places)
 
-    group = shares.GroupNames().of
     places = [sheet.column(name) for name in names]
+    groups = {place: shares.GroupNames() for place in places}
     groupings = dict([*map(by_columns, places), *[by_columns(*places)] * (len(places) > 1)])
     if date:
         dates = sheet.column(date)
