@@ -60,7 +60,7 @@ commands:
   - name: goemotions
     help: "Measure the tables on GoEmotions, after `spacy project assets`"
     script:
-      - "python -m spacy_unsed.build.goemotions assets/downloads/goemotions-dev.tsv training/goemotions.jsonl"
+      - "python -m spacy_unsed.cli.steps.goemotions assets/downloads/goemotions-dev.tsv training/goemotions.jsonl"
       - "python -m spacy_unsed evaluate training/goemotions.jsonl --tables training/tables --emotions goemotions --output training/goemotions-metrics.json"
     deps: ["training/tables", "assets/downloads/goemotions-dev.tsv"]
     outputs: ["training/goemotions-metrics.json"]
@@ -68,7 +68,7 @@ commands:
   - name: assemble
     help: "Put both detectors in a pipeline"
     script:
-      - "python -m spacy_unsed.build.pipeline training/tables training/pipeline '--base=${vars.base}' '--emotions=${vars.emotions}' '--ontology=${vars.ontology}'"
+      - "python -m spacy_unsed.cli.steps.assemble training/tables training/pipeline '--base=${vars.base}' '--emotions=${vars.emotions}' '--ontology=${vars.ontology}'"
     deps: ["training/tables", "spacy_unsed/data/parrott.owl"]
     outputs: ["training/pipeline"]
 

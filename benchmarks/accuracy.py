@@ -11,8 +11,9 @@ import peers
 import spacy
 from tasks import SHARED, Task, load_tasks, print_head, print_row
 
-from spacy_unsed.method import default_scorer
-from spacy_unsed.tables import Tables
+from spacy_unsed.methods.default import default_method
+from spacy_unsed.settings import Settings
+from spacy_unsed.tables.folder import Tables
 
 TRANSFORMER_SAMPLE = 1000
 
@@ -30,15 +31,14 @@ def parsed(texts: tuple[str, ...]) -> list:
 def unsed(task: Task, **config) -> list[str]:
     nlp = spacy.blank("en")
     component = nlp.add_pipe("unsed", config={"emotions": task.emotions, "threshold": task.threshold, **config})
-    docs = parsed(tuple(task.texts)) if component.needs_docs else map(nlp.make_doc, task.texts)
+    docs = parsed(tuple(task.texts)) if component.method.needs_docs else map(nlp.make_doc, task.texts)
     return [doc._.emotion for doc in component.pipe(docs)]
 
 
 def measure_alone(task: Task, pmi_share: float) -> list[str]:
-    scorer = default_scorer(
-        Tables.load(None), task.emotions, {}, task.threshold, use_context=False, pmi_share=pmi_share
-    )
-    return [scorer.pooling.answers[winner] for winner in scorer.texts(task.texts).pooled.winners]
+    settings = Settings(emotions=task.emotions, threshold=task.threshold, context=False)
+    method = default_method(Tables.load(None), settings, pmi_share)
+    return [method.pooling.answers[winner] for winner in method.texts(task.texts).pooled.winners]
 
 
 def ontology(task: Task, method: str) -> list[str]:

@@ -7,8 +7,8 @@ from pathlib import Path
 import spacy
 from tasks import SHARED, load_tasks, print_head, print_row
 
-from spacy_unsed.build.builder import Build
-from spacy_unsed.build.corpus import Corpus
+from spacy_unsed.training.builder import Build
+from spacy_unsed.training.corpus import Corpus
 
 CORPORA = {"Wikipedia": ["wikipedia"], "Gutenberg": ["gutenberg"], "Both": ["wikipedia", "gutenberg"]}
 TASKS = ("ISEAR-7", "ISEAR-4", "Alm-4", "Alm-6")

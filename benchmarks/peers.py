@@ -7,7 +7,7 @@ from functools import cache
 import spacy
 from nrclex import NRCLex
 
-from spacy_unsed.emotions import NEUTRAL, bundled
+from spacy_unsed.language.emotions import NEUTRAL, bundled_catalogue
 
 WORD = re.compile(r"[a-z']+")
 TRANSFORMER = "sentence-transformers/all-mpnet-base-v2"
@@ -51,7 +51,7 @@ def transformer_labels(texts: list[str], emotions: list[str], threshold: float |
 
     model = transformer()
     anchors = np.array(
-        [model.encode([f"I feel {seed}." for seed in bundled("seeds")[e]]).mean(axis=0) for e in emotions]
+        [model.encode([f"I feel {seed}." for seed in bundled_catalogue().seeds[e]]).mean(axis=0) for e in emotions]
     )
     cosines = model.encode(texts, normalize_embeddings=True) @ (anchors.T / np.linalg.norm(anchors, axis=1))
     floor = TRANSFORMER_THRESHOLD if threshold is None else -1

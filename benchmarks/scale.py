@@ -14,6 +14,9 @@ from pathlib import Path
 
 from speed import ONE_THREAD, peak_megabytes
 
+from spacy_unsed.language.morphology import Stemmer
+from spacy_unsed.language.pack import pack_for
+
 WIKIPEDIA_WORDS = 5e9
 SENTENCE = "She was not sad, but he was so happy. "
 EXTREMES = {
@@ -45,16 +48,15 @@ def components(text: str) -> Callable[[], object]:
 
 def prepare(name: str, size: float, folder: Path) -> Callable[[], object]:
     from spacy_unsed import Detector
-    from spacy_unsed.batching import batches
-    from spacy_unsed.build.corpus import PIECE, Corpus
-    from spacy_unsed.build.counting import Plan, Tokeniser
-    from spacy_unsed.cues import bundled_cues
+    from spacy_unsed.text.batching import batches
+    from spacy_unsed.training.corpus import PIECE, Corpus
+    from spacy_unsed.training.counting import Plan, Tokeniser
 
     corpus = folder / f"{size:.0f}.jsonl"
     if name == "build":
         return command("build", corpus, "--output", folder / "tables", "--jobs", 1)
     if name == "tokenise":
-        tokeniser = Tokeniser(Plan("en", True, bundled_cues("en"), ()))
+        tokeniser = Tokeniser(Plan(Stemmer("en", "en"), pack_for("en").cue_text(), ()))
         return lambda: [len(tokeniser.numbers(texts)) for texts in batches(Corpus([corpus]).documents(), len, PIECE)]
     # Each text has a word of its own, so that an unbounded cache would show.
     texts = (f"{SENTENCE}{str(i).translate(str.maketrans('0123456789', 'bcdfghjklm'))}" for i in range(int(size)))
@@ -76,7 +78,7 @@ def prepare(name: str, size: float, folder: Path) -> Callable[[], object]:
 
 
 def write_corpus(shared: Path, words: int, path: Path) -> None:
-    from spacy_unsed.build.corpus import Corpus
+    from spacy_unsed.training.corpus import Corpus
 
     files = Corpus.find([str(shared / "corpus")], None, print).files
     # Files of each kind in turn, so that a small corpus is as varied as a large one.
@@ -91,7 +93,7 @@ def write_corpus(shared: Path, words: int, path: Path) -> None:
 def main() -> None:
     from tasks import SHARED, print_head, print_row
 
-    from spacy_unsed.build.corpus import Corpus
+    from spacy_unsed.training.corpus import Corpus
 
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--shared", type=Path, default=SHARED, help="the folder that holds corpus/ and samples/")

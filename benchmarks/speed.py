@@ -119,9 +119,9 @@ def peak_megabytes() -> float:
 
 
 def write_inputs(shared: Path, folder: Path) -> None:
-    from spacy_unsed.books import Unit, body, split
-    from spacy_unsed.build.corpus import Corpus
-    from spacy_unsed.files import read_text
+    from spacy_unsed.files.books import Unit, body, split
+    from spacy_unsed.files.streams import read_text
+    from spacy_unsed.training.corpus import Corpus
 
     sentences: dict[str, None] = {}
     for part in sorted((shared / "corpus").iterdir()):

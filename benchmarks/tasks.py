@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 
-from spacy_unsed.emotions import NEUTRAL, bundled
-from spacy_unsed.evaluation import Evaluation, evaluate
+from spacy_unsed.language.emotions import NEUTRAL, bundled_catalogue
+from spacy_unsed.scoring.metrics import Evaluation, evaluate
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 FOUR = ["anger", "disgust", "fear", "joy", "sadness"]
@@ -51,7 +51,11 @@ def load_tasks(shared: Path) -> list[Task]:
         with (shared / "benchmarks" / f"{name}.jsonl").open(encoding="utf-8") as lines:
             return list(map(json.loads, lines))
 
-    isear, alm, sets = read("isear"), read("alm"), {name: list(labels) for name, labels in bundled("sets").items()}
+    isear, alm, sets = (
+        read("isear"),
+        read("alm"),
+        {name: list(labels) for name, labels in bundled_catalogue().sets.items()},
+    )
     return [
         Task("ISEAR-7", isear, sets["isear"]),
         Task("ISEAR-4", [row for row in isear if row["label"] in FOUR], FOUR, merged=True),

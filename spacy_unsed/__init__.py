@@ -3,19 +3,19 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from . import factories  # noqa: F401  Registers the components and their attributes.
 from .errors import UnsedError
-from .extensions import register_extensions
+from .pipeline import factories  # noqa: F401  Registers the components and their attributes.
+from .results.extensions import register_extensions
 from .version import VERSION
 
 if TYPE_CHECKING:
     from .detector import Detector
-    from .explanation import explain
+    from .results.explanation import explain
 
 __version__ = VERSION
 __all__ = ["Detector", "UnsedError", "explain", "register_extensions"]
 
-_LOADED_ON_USE = {"Detector": ".detector", "explain": ".explanation"}
+_LOADED_ON_USE = {"Detector": ".detector", "explain": ".results.explanation"}
 
 
 def __getattr__(name: str) -> Any:

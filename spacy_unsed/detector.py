@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from .batching import batches
-from .emotions import EmotionSetting, Overrides
 from .errors import UnsedError
-from .method import default_scorer
-from .pooling import Floats, Pooled
-from .tables import Tables
+from .methods.choosing import make_method
+from .scoring.pooling import Floats, Pooled
+from .settings import EmotionSetting, Overrides, Settings
+from .tables.folder import Tables
+from .text.batching import batches
 
 
 class Detector:
@@ -28,15 +28,16 @@ class Detector:
         overrides: Overrides | None = None,
         tables: str | Path | None = None,
     ) -> None:
-        self.__setstate__((Tables.load(tables), emotions, overrides or {}, threshold, context))
+        settings = Settings(emotions=emotions, context=context, threshold=threshold, overrides=overrides or {})
+        self.__setstate__((Tables.load(tables), settings))
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return self._scorer.pooling.labels
+        return self._method.pooling.labels
 
     def predict(self, texts: Iterable[str | None]) -> list[str | None]:
         """A label for each text, or None where the text is None or NaN."""
-        answers = np.array([*self._scorer.pooling.answers, None], dtype=object)
+        answers = np.array([*self._method.pooling.answers, None], dtype=object)
         labels: list[str | None] = []
         for pooled, missing in self._pool(texts):
             pooled.winners[missing] = -1
@@ -61,14 +62,14 @@ class Detector:
             for i in missing:
                 _require_missing(batch[i])
                 batch[i] = ""
-            yield self._scorer.texts(batch).pooled, missing
+            yield self._method.texts(batch).pooled, missing
 
-    def __getstate__(self) -> tuple[Any, ...]:
-        return self._settings
+    def __getstate__(self) -> tuple[Tables, Settings]:
+        return self._tables, self._settings
 
-    def __setstate__(self, settings: tuple[Any, ...]) -> None:
-        self._settings = settings
-        self._scorer = default_scorer(*settings)
+    def __setstate__(self, state: tuple[Tables, Settings]) -> None:
+        self._tables, self._settings = state
+        self._method = make_method(self._tables, self._settings)
 
 
 def _require_missing(value: Any) -> None:

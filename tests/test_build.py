@@ -18,14 +18,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_unsed import Detector, UnsedError
-from spacy_unsed.build import corpus, shards
-from spacy_unsed.build.counting import Plan, ShardCounts, count_shard
-from spacy_unsed.build.executors import InProcess, Processes, Workers, start_workers
-from spacy_unsed.build.merging import merge
-from spacy_unsed.tables import Counts, Tables
+from spacy_unsed.language.morphology import Stemmer
+from spacy_unsed.tables.counts import Counts
+from spacy_unsed.tables.folder import Tables
+from spacy_unsed.training import corpus, shards
+from spacy_unsed.training.counting import Plan, ShardCounts, count_shard
+from spacy_unsed.training.executors import InProcess, Processes, Workers, start_workers
+from spacy_unsed.training.merging import merge
 
 WORDS = ["happy", "sad", "cake", "rain", "sun", "dog"]
-PLAN = Plan("en", False, "", ("happy", "sad"))
+PLAN = Plan(Stemmer("en", "en", enabled=False), "", ("happy", "sad"))
 DUMP = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/">
 <page><ns>0</ns><revision><text>'''Happy''' [[Dog|dogs]]{{infobox|x=y}}&lt;ref&gt;cited&lt;/ref&gt; [[File:a.png|thumb]]</text></revision></page>
 <page><ns>1</ns><revision><text>talk</text></revision></page>
@@ -137,7 +139,7 @@ def test_a_killed_dask_worker_loses_no_counts(tmp_path, many_shards):
 def test_a_workers_history_changes_no_count(tmp_path):
     results = []
     for earlier in ("dog sun", "rain cake sad"):
-        count_shard(Plan("en", True, "", ("x",)), [corpus.Passage("x")])
+        count_shard(Plan(Stemmer("en", "en"), "", ("x",)), [corpus.Passage("x")])
         count_shard(PLAN, [corpus.Passage(earlier)])
         (path := tmp_path / "shard").write_bytes(count_shard(PLAN, [corpus.Passage(" ".join(WORDS))]))
         results.append(merge([path], PLAN))
@@ -268,7 +270,7 @@ def test_word_vectors_from_an_encoder_resume(tmp_path, monkeypatch):
     from sentence_transformers.sentence_transformer.modules import Pooling, Transformer
     from transformers import BertConfig, BertModel, BertTokenizer
 
-    from spacy_unsed.build import distilling, encoder, vocabulary
+    from spacy_unsed.training import distilling, encoder, vocabulary
 
     tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS]
     BertTokenizer(vocab={token: i for i, token in enumerate(tokens)}).save_pretrained(tmp_path / "bert")
@@ -286,6 +288,6 @@ def test_word_vectors_from_an_encoder_resume(tmp_path, monkeypatch):
     monkeypatch.setattr(encoder.Encoder, "_run", lambda *_: pytest.fail("encoded a text twice"))
     run(*command)
     tables = Tables.load(tmp_path / "out")
-    assert tables.record["vectors"]["encoder"] == "teacher"
+    assert tables.manifest["vectors"]["encoder"] == "teacher"
     assert {"cake", "🎂"} <= set(tables.vectors.words)
     assert Detector(["cake", "rain"], tables=tmp_path / "out").predict(["rain", "cake"]) == ["rain", "cake"]

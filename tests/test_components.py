@@ -139,7 +139,7 @@ def test_docbin_in_a_fresh_process_that_loads_no_tables(nlp, tmp_path):
 import sys, spacy
 from spacy.tokens import DocBin
 doc = next(DocBin().from_disk("docs.spacy").get_docs(spacy.blank("en").vocab))
-print([s._.emotion for s in doc.sents], doc[:4]._.ontology_emotion_path, {"spacy_unsed.tables", "spacy_unsed.cli", "rdflib"} & set(sys.modules))
+print([s._.emotion for s in doc.sents], doc[:4]._.ontology_emotion_path, {"spacy_unsed.tables.folder", "spacy_unsed.cli", "rdflib"} & set(sys.modules))
 """
     assert python(tmp_path, code) == "['joy', 'neutral', 'fear'] ['joy', 'cheerfulness', 'happiness'] set()"
 
@@ -203,7 +203,7 @@ def test_evaluate(nlp):
 )
 def test_errors_name_cause_and_remedy(config, message):
     with pytest.raises(UnsedError, match=message):
-        pipeline(**config)("text")
+        pipeline(**config)
 
 
 def test_another_packages_extension_is_left_alone():

@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_unsed import Detector, UnsedError, explain, runs
-from spacy_unsed.books import Unit, split
-from spacy_unsed.files import read_text
+from spacy_unsed import Detector, UnsedError, explain
+from spacy_unsed.files.books import Unit, split
+from spacy_unsed.files.streams import read_text
+from spacy_unsed.text import cache
 
 PIECES = """I not never but if so very happy sad terrified Joy Miss Carter Elizabeth Sweet pain-free -- , . 😭 :) #SoSad over the moon der und
 xqzzv wish although or happier "glad" (angry), Mr. wonderful. 'tis 1,000 http://example.com/sad""".split()
@@ -64,9 +65,9 @@ def test_components_take_any_text_in_any_batch(nlp, batch):
 
 @given(wordy)
 def test_the_fast_ways_of_reading_change_no_word(detector, text):
-    lexicon = detector._scorer.lexicon
+    lexicon = detector._method.reader.lexicon
     words = [word for run in text.replace("\n\n", ".").split() for word in lexicon.speller.split(run, lexicon.rows)]
-    assert (detector._scorer.reader._cache.texts([text])[:-1] >> 2).tolist() == list(map(lexicon.find, words))
+    assert (detector._method.reader._reader._cache.texts([text])[:-1] >> 2).tolist() == list(map(lexicon.find, words))
 
 
 def test_a_phrase_is_found_in_a_large_batch_as_in_a_small_one(detector):
@@ -79,13 +80,13 @@ def test_threads_and_a_cache_that_overflows(monkeypatch, detector):
         [f"{PIECES[(i * n) % len(PIECES)]} word{chr(97 + i % 26) * n} sad" for i in range(400)] for n in range(1, 9)
     ]
     expected = [detector.scores(column).tolist() for column in columns]
-    monkeypatch.setattr(runs, "SLOTS", 16)
-    monkeypatch.setattr(runs, "MAX_CODES", 50)
+    monkeypatch.setattr(cache, "SLOTS", 16)
+    monkeypatch.setattr(cache, "MAX_CODES", 50)
     small = Detector()
     with ThreadPoolExecutor(4) as pool:
         assert [scores.tolist() for scores in pool.map(small.scores, columns * 3)] == expected * 3
     small.predict(["glad"])
-    assert len(small._scorer.reader._cache._codes) <= 52
+    assert len(small._method.reader._reader._cache._codes) <= 52
 
 
 @pytest.mark.parametrize(

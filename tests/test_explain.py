@@ -7,9 +7,9 @@ import pytest
 from conftest import run
 
 from spacy_unsed import explain
-from spacy_unsed.evaluation import evaluate
-from spacy_unsed.explanation import describe
-from spacy_unsed.pooling import MIDPOINT
+from spacy_unsed.results.explanation import describe
+from spacy_unsed.scoring.metrics import evaluate
+from spacy_unsed.scoring.pooling import MIDPOINT
 
 
 def test_contributions_add_up_to_the_scores(nlp):

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_unsed import UnsedError
-from spacy_unsed.books import Unit, split
-from spacy_unsed.sheets import open_sheet
+from spacy_unsed.files.books import Unit, split
+from spacy_unsed.files.sheets import open_sheet
 
 ROWS = [
     ["id", "review", "when"],

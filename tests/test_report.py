@@ -8,9 +8,9 @@ import pytest
 from conftest import require, run
 
 from spacy_unsed import UnsedError
-from spacy_unsed.report.arcs import smooth
-from spacy_unsed.report.months import month_reader
-from spacy_unsed.report.shares import wilson
+from spacy_unsed.analysis.report.arcs import smooth
+from spacy_unsed.analysis.report.months import month_reader
+from spacy_unsed.analysis.report.shares import wilson
 
 MARKUP = "<img src=x onerror=alert(1)></p>"
 BOOK = "The girl was happy. " * 100 + f"\n\nA {MARKUP} horrible day.\n\n" + "The girl was sad. " * 100

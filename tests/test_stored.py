@@ -6,7 +6,9 @@ The files in stored/ are never made again. A new format gets new files beside th
 import json
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import spacy
 from conftest import TINY_EMOTIONS, pipeline
@@ -15,7 +17,10 @@ from hypothesis import strategies as st
 from spacy.tokens import DocBin
 
 from spacy_unsed import Detector, UnsedError, explain
-from spacy_unsed.tables import Tables
+from spacy_unsed.language import morphology
+from spacy_unsed.language.pack import Pack
+from spacy_unsed.tables import folder
+from spacy_unsed.tables.folder import Tables
 
 STORED = Path(__file__).parent / "stored" / "format-1"
 
@@ -58,7 +63,7 @@ def test_damaged_tables_are_refused(data):
         assert "damaged" in str(error) or "newer" in str(error)
     else:
         # Only the record's white space can change unnoticed.
-        assert (tables.record, tables.parts()) == (original.record, original.parts())
+        assert tables.files == original.files
 
 
 def test_missing_and_newer_files(tmp_path):
@@ -66,9 +71,59 @@ def test_missing_and_newer_files(tmp_path):
     next((saved / "unsed").glob("counts-*")).unlink()
     with pytest.raises(UnsedError, match="damaged.*unsed build"):
         spacy.load(saved)
-    (saved / "unsed/tables.json").write_text(json.dumps({"format": 2}))
+    (saved / "unsed/tables.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(UnsedError, match="newer.*Upgrade"):
         pipeline(tables=saved / "unsed")("text")
-    (saved / "unsed/settings.json").write_text(json.dumps({"format": 2, "settings": {}}))
+    (saved / "unsed/settings.json").write_text(json.dumps({"format": 99, "settings": {}}))
     with pytest.raises(UnsedError, match="newer.*Upgrade"):
         spacy.load(saved)
+
+
+def test_a_pipeline_gives_the_answers_that_it_had_and_keeps_them_when_saved_again(tmp_path):
+    spacy.load(STORED / "pipeline").to_disk(tmp_path)
+    for nlp in map(spacy.load, (STORED / "pipeline", tmp_path)):
+        for answer in map(json.loads, (STORED / "answers.jsonl").read_text().splitlines()):
+            doc = nlp(answer["text"])
+            assert (doc._.emotions, doc._.ontology_emotion_nodes) == (answer["emotions"], answer["nodes"]), doc
+            assert doc._.emotion_scores == pytest.approx(answer["scores"], abs=1e-6), doc
+
+
+def test_what_is_saved_needs_no_data_of_the_package(tmp_path, monkeypatch):
+    nlp = pipeline(emotions="plutchik")
+    nlp.add_pipe("ontology_emotion")
+    nlp.to_disk(tmp_path / "saved")
+    monkeypatch.setattr(Pack, "cue_text", lambda *_: pytest.fail("read the installed cues"))
+    monkeypatch.setattr(folder, "bundled_catalogue_text", lambda *_: pytest.fail("read the installed seeds"))
+    text = "I am not sad, I am over the moon"
+    before, after = nlp(text), spacy.load(tmp_path / "saved")(text)
+    assert (after._.emotion_scores, after._.ontology_emotion) == (before._.emotion_scores, "joy")
+
+
+def test_dutch_tables_from_an_older_snowball():
+    """They were built, and these scores taken, with PyStemmer 2.2, whose Dutch stems are not those of 3."""
+    detector = Detector({"blij": ["gelukkig"], "droef": ["verdrietig"]}, tables=STORED / "dutch")
+    scores = detector.scores(["liedjes", "tranen", "vrolijke kinderen"])
+    assert scores == pytest.approx(
+        np.array(
+            [
+                [0.17535999417304993, 0.009399999864399433],
+                [7.000000186963007e-05, 0.23896999657154083],
+                [0.17535999417304993, 0.009399999864399433],
+            ]
+        ),
+        abs=1e-5,
+    )
+
+
+def test_words_keep_their_stems_under_another_snowball(tiny_tables, monkeypatch):
+    texts = ["happy cake", "sad rain", "sun"]
+    expected = Detector(TINY_EMOTIONS, tables=tiny_tables).scores(texts)
+    monkeypatch.setattr(folder, "snowball_version", lambda: "99")
+    monkeypatch.setattr(
+        morphology, "_snowball", lambda _: SimpleNamespace(stemWords=lambda words: [w[:2] for w in words])
+    )
+    assert Detector(TINY_EMOTIONS, tables=tiny_tables).scores(texts).tolist() == expected.tolist()
+
+
+def test_norwegian_is_stemmed():
+    assert Tables.empty("nb", stemmed=True, window=16).stemmer.stems(["hunden", "hundene"]) == ["hund", "hund"]

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import UnsedError
-from ..terminal import note
+from ..files.terminal import note
 from ..version import VERSION
 from .build import build
 from .evaluate import evaluate

@@ -6,11 +6,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..build.builder import SENTENCES, Build
-from ..build.corpus import Corpus
-from ..files import read_text
-from ..tables import RECORD
-from ..terminal import note
+from ..files.streams import read_text
+from ..files.terminal import note
+from ..tables.folder import MANIFEST
+from ..training.builder import SENTENCES, Build
+from ..training.corpus import Corpus
 from .options import EMOTIONS_HELP, parse_emotions
 
 
@@ -59,7 +59,7 @@ def build(
     """
     found = Corpus.find(corpus, column, note)
     # Tables that an earlier build left inside the corpus's folder are no part of the corpus.
-    found.files = [path for path in found.files if path.resolve() != (output / RECORD).resolve()]
+    found.files = [path for path in found.files if path.resolve() != (output / MANIFEST).resolve()]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     tables = Build(
         found.without_damaged(note) if skip_damaged else found,
@@ -78,5 +78,5 @@ def build(
         cache=cache,
         progress=True,
     ).run()
-    layer = tables.record["layers"][-1]
+    layer = tables.manifest["layers"][-1]
     note(f"Wrote {output}: {layer['words']:,} words in {layer['documents']:,} documents, {layer['columns']:,} columns.")

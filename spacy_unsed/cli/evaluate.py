@@ -1,23 +1,23 @@
 """`unsed evaluate`"""
 
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from collections.abc import Iterator
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 import typer
 
-from .. import evaluation
-from ..emotions import NEUTRAL
+from ..analysis.labelling import Labeller
 from ..errors import UnsedError
-from ..files import replacing
-from ..labelling import Labeller
-from ..sheets.sheet import Sheet, cell_text
-from ..terminal import note, printable
+from ..files.sheets.sheet import Sheet, cell_text
+from ..files.streams import replacing
+from ..files.terminal import as_table, note, printable
+from ..language.emotions import NEUTRAL
+from ..scoring import metrics
 from .inputs import Source, with_progress
-from .options import Choice
+from .options import DetectorOptions
 
 LABEL_NAMES = ("label", "gold", "emotion", "class", "category")
 MAX_LABELS = 300
@@ -36,7 +36,7 @@ def evaluate(
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Write JSON.")] = False,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Also write the JSON to this file.")] = None,
-    choice: Choice,
+    options: DetectorOptions,
 ) -> None:
     """Measure a detector on a labelled table: precision, recall, F1, macro-F1 with its interval, and the confusions.
 
@@ -46,8 +46,8 @@ def evaluate(
         source.protect_from(output)
         if source.format == ".txt":
             raise UnsedError("Evaluation needs a table with a column of texts and a column of labels.")
-        labeller = Labeller(choice.engine())
-        pooling = labeller.engine.pooling
+        labeller = Labeller(options.analyser())
+        pooling = labeller.analyser.pooling
         sheet, place = source.table(())
         labels_at = _label_column(sheet, label_column, place)
         spelling = {label.casefold(): label for label in pooling.answers}
@@ -75,14 +75,17 @@ def evaluate(
     for doubt in labeller.doubts():
         note(doubt)
 
-    result = evaluation.evaluate(truth, predicted)
+    result = metrics.evaluate(truth, predicted)
     swept = {}
     unit = pooling.threshold or float(np.median(tops))
     for threshold in (float(f"{unit * times:.3g}") for times in SWEEP if sweep and unit * times <= 1):
-        guesses = [best if top >= threshold and top else NEUTRAL for top, best in zip(tops, bests, strict=True)]
-        swept[threshold] = evaluation.macro_f1(truth, guesses)
+        reached = replace(pooling, threshold=threshold).reaches(np.array(tops, dtype=np.float32))
+        guesses = np.where(reached, bests, NEUTRAL).tolist()
+        swept[threshold] = metrics.macro_f1(truth, guesses)
     extra = {"sweep": [{"threshold": t, "macro_f1": f1} for t, f1 in swept.items()]} if sweep else {}
-    data = json.dumps({"rows": len(truth), **asdict(result), **extra, "method": labeller.engine.provenance()}, indent=1)
+    data = json.dumps(
+        {"rows": len(truth), **asdict(result), **extra, "method": labeller.analyser.provenance()}, indent=1
+    )
     typer.echo(data if as_json else printable("\n".join(_lines(result, swept))))
     if output:
         with replacing(output) as partial:
@@ -103,19 +106,20 @@ def _label_column(sheet: Sheet, name: str | None, text_place: int) -> int:
     return place
 
 
-def _lines(result: evaluation.Evaluation, swept: dict[float, float]) -> Iterator[str]:
-    width = max(9, *map(len, result.labels))
-    yield f"{'':{width}}  precision  recall     F1    rows"
-    for label, m in result.per_label.items():
-        yield f"{label:{width}}  {m['precision']:9.3f}  {m['recall']:6.3f}  {m['f1']:5.3f}  {m['support']:6}"
+def _lines(result: metrics.Evaluation, swept: dict[float, float]) -> Iterator[str]:
+    measures = [
+        [label, *(f"{m[key]:.3f}" for key in ("precision", "recall", "f1")), m["support"]]
+        for label, m in result.per_label.items()
+    ]
+    yield as_table(["", "precision", "recall", "F1", "rows"], measures)
     low, high = result.interval
     yield f"\nMacro-F1 {result.macro_f1:.3f} (95% bootstrap interval {low:.3f} to {high:.3f})"
     yield f"Accuracy {result.accuracy:.3f}"
     yield "\nConfusion matrix: a row for each true label, a column for each answer"
-    table: list[Sequence[object]] = [result.labels, *result.confusion]
-    for name, cells in zip(("", *result.labels), table, strict=False):
-        yield f"{name:{width}}" + "".join(f"  {c:>{max(5, len(n))}}" for c, n in zip(cells, result.labels, strict=True))
+    yield as_table(
+        ["", *result.labels], [[name, *row] for name, row in zip(result.labels, result.confusion, strict=False)]
+    )
     if swept:
-        yield "\nThreshold  Macro-F1"
-        for threshold, f1 in swept.items():
-            yield f"{threshold:<9g}  {f1:8.3f}" + "  best" * (f1 == max(swept.values()))
+        best = max(swept.values())
+        rows = [[f"{threshold:g}", f"{f1:.3f}", "best" if f1 == best else ""] for threshold, f1 in swept.items()]
+        yield "\n" + as_table(["Threshold", "Macro-F1", ""], rows)

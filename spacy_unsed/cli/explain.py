@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
-from ..colours import colour_of
-from ..emotions import NEUTRAL
-from ..explanation import Explanation, describe
-from ..files import read_text
-from ..terminal import printable
+from ..files.streams import read_text
+from ..files.terminal import printable
+from ..language.emotions import NEUTRAL
+from ..results.colours import colour_of
+from ..results.explanation import Explanation, describe
 from .inputs import Source
-from .options import Choice
+from .options import DetectorOptions
 
 BAR = 24
 
@@ -23,7 +23,7 @@ def explain(
     as_json: Annotated[
         bool, typer.Option("--json", help="Write JSON, with every word's contribution to every score.")
     ] = False,
-    choice: Choice,
+    options: DetectorOptions,
 ) -> None:
     """Show a text's label and scores, each word's contribution, and what context did to it.
 
@@ -32,7 +32,7 @@ def explain(
     if text == "-":
         with Source(input_format="txt").opened() as source:
             text = read_text(source.file).strip()
-    explanation = next(choice.engine().explain([text]))
+    explanation = next(options.analyser().explain([text]))
     if as_json:
         typer.echo(json.dumps(explanation.to_dict(), indent=1))
     else:

@@ -13,12 +13,12 @@ from typing import Annotated, TypeVar
 from tqdm import tqdm
 from typer import Argument, Option
 
-from ..books import Unit, gutenberg_header, is_wrapped, split
 from ..errors import UnsedError
-from ..files import TEXT_FORMATS, files_under, format_of, open_text, read_text, reading
-from ..sheets import SHEET_FORMATS, open_sheet
-from ..sheets.sheet import Row, Sheet, names_text
-from ..terminal import note
+from ..files.books import Unit, gutenberg_header, is_wrapped, split
+from ..files.sheets import SHEET_FORMATS, open_sheet
+from ..files.sheets.sheet import Row, Sheet, names_text
+from ..files.streams import TEXT_FORMATS, files_under, format_of, open_text, read_text, reading
+from ..files.terminal import note
 
 T = TypeVar("T")
 STDIN = Path("-")
@@ -29,6 +29,8 @@ _JSON = re.compile(r'\s*(?:(?P<jsonl>\{\s*")|(?P<json>\[\s*(?:\{|"|\]|null)))')
 
 @dataclass
 class Source:
+    """The options that say what to read."""
+
     file: Annotated[
         Path,
         Argument(help="CSV, TSV, xlsx, JSON, JSONL, a text file, a folder of text files, or - for standard input."),

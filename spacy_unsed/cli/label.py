@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Option
 
-from ..labelling import Labeller
-from ..sheets import output_format, write_sheet
-from ..terminal import note
+from ..analysis.labelling import Labeller
+from ..files.sheets import output_format, write_sheet
+from ..files.terminal import note
 from .inputs import Source, with_progress
-from .options import Choice
+from .options import DetectorOptions
 
 
 def label(
@@ -19,7 +19,7 @@ def label(
         Path | None,
         Option("--output", "-o", help="Where to write; its suffix sets the format. [default: standard output]"),
     ] = None,
-    choice: Choice,
+    options: DetectorOptions,
 ) -> None:
     """Label each row of a table, or each line, sentence or paragraph of a text.
 
@@ -31,10 +31,10 @@ def label(
         format = output_format(output, ".csv" if source.format == ".txt" else source.format)
         if source.format == ".txt":
             source.protect_from(output)
-        labeller = Labeller(choice.engine())
-        sheet, place = source.table(labeller.engine.abbreviations)
+        labeller = Labeller(options.analyser())
+        sheet, place = source.table(labeller.analyser.abbreviations)
         added = labeller.new_columns(sheet.columns)
-        if added[0] != labeller.engine.component.extension:
+        if added[0] != labeller.analyser.component.extension:
             note(f"The usual column names are taken, so the label is in {added[0]!r}.")
         rows = labeller.labelled_rows(with_progress(sheet.rows(), "rows"), place)
         write_sheet(output, format, sheet.columns + added, rows, sheet)

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, is_dataclass
+from dataclasses import asdict, dataclass, is_dataclass
 from enum import StrEnum
 from functools import wraps
 from pathlib import Path
@@ -12,27 +12,32 @@ import spacy
 from spacy.language import Language
 from typer import Option
 
-from ..component import EmotionComponent
-from ..emotions import EmotionSetting, bundled, resolve_emotions, word_list
-from ..engine import Engine
+from ..analysis.analyser import Analyser
 from ..errors import UnsedError
-from ..factories import ONTOLOGY_DEFAULTS, UNSED_DEFAULTS
-from ..files import NESTED_FORMATS, read_nested
-from ..tables import Tables
+from ..files.streams import NESTED_FORMATS, read_nested
+from ..language.emotions import bundled_catalogue, resolve_emotions, word_list
+from ..pipeline.component import EmotionComponent
+from ..pipeline.unsed import Unsed
+from ..settings import EmotionSetting, OntologySettings, Settings
+from ..tables.folder import Tables
 
 EMOTIONS_HELP = (
-    f"A set ({', '.join(bundled('sets'))}), labels with commas (joy,awe), "
+    f"A set ({', '.join(bundled_catalogue().sets)}), labels with commas (joy,awe), "
     "or a JSON or YAML file of labels and seed words."
 )
 
 
 class DetectorName(StrEnum):
+    """The values of --detector."""
+
     UNSED = "unsed"
     ONTOLOGY = "ontology"
 
 
 @dataclass
-class Choice:
+class DetectorOptions:
+    """The command line's choice of a detector, and its changes to that one's settings."""
+
     detector: Annotated[DetectorName | None, Option(help="Which detector. [default: unsed]")] = None
     emotions: Annotated[str | None, Option("--emotions", "-e", help=EMOTIONS_HELP + " [default: ekman]")] = None
     overrides: Annotated[
@@ -53,18 +58,19 @@ class Choice:
     syntax: Annotated[bool | None, Option("--syntax/--no-syntax", help="Use the tags and parse of --pipeline.")] = None
     lang: Annotated[str | None, Option(help="The language of --ontology. [default: en]")] = None
 
-    def engine(self, vet: Callable[[Tables, EmotionSetting], EmotionSetting] | None = None) -> Engine:
+    def analyser(self, vet: Callable[[Tables, EmotionSetting], EmotionSetting] | None = None) -> Analyser:
         """`vet` sees the emotions before the detector does, and may change them."""
         nlp = self._pipeline()
         ours = [component for _, component in nlp.pipeline if isinstance(component, EmotionComponent)]
         only_trees = bool(ours) and all(component.has_tree for component in ours)
         tree = self.detector is DetectorName.ONTOLOGY if self.detector else bool(self.ontology) or only_trees
         component = next((component for component in ours if component.has_tree == tree), None)
-        changes = self._changes(ONTOLOGY_DEFAULTS if tree else UNSED_DEFAULTS)
+        changes = self._changes(OntologySettings() if tree else Settings())
         if vet and not tree:
-            tables = Tables.load(self.tables) if self.tables or not component else getattr(component, "tables")  # noqa: B009
+            saved = component if isinstance(component, Unsed) else None
+            tables = saved.tables if saved and not self.tables else Tables.load(self.tables)
             changes["emotions"] = vet(
-                tables, ((component.settings if component else UNSED_DEFAULTS) | changes)["emotions"]
+                tables, changes.get("emotions", (saved.settings if saved else Settings()).emotions)
             )
         if component and changes:
             component.reconfigure(changes)
@@ -72,10 +78,9 @@ class Choice:
             added = nlp.add_pipe("ontology_emotion" if tree else "unsed", config=changes)
             assert isinstance(added, EmotionComponent)
             component = added
-        component.load()
-        if component.needs_docs and not self.pipeline:
+        if component.method.needs_docs and not self.pipeline:
             raise UnsedError("--method paper and --syntax need a tagger and a parser. Add --pipeline en_core_web_sm.")
-        return Engine(nlp, component)
+        return Analyser(nlp, component)
 
     def _pipeline(self) -> Language:
         if not self.pipeline:
@@ -89,10 +94,10 @@ class Choice:
         except (OSError, ValueError, AttributeError) as error:
             raise UnsedError(f"Cannot load the pipeline {self.pipeline!r}: {error}") from error
 
-    def _changes(self, defaults: dict[str, Any]) -> dict[str, Any]:
-        names = (UNSED_DEFAULTS | ONTOLOGY_DEFAULTS).keys() & vars(self).keys()
+    def _changes(self, defaults: Settings | OntologySettings) -> dict[str, Any]:
+        names = (asdict(Settings()) | asdict(OntologySettings())).keys() & vars(self).keys()
         changes = {name: value for name, value in vars(self).items() if name in names and value not in (None, [])}
-        if foreign := sorted(changes.keys() - defaults.keys()):
+        if foreign := sorted(changes.keys() - asdict(defaults).keys()):
             raise UnsedError(f"--{foreign[0]} belongs to the other detector. Leave it out, or change --detector.")
         if self.emotions is not None:
             changes["emotions"] = parse_emotions(self.emotions)
@@ -103,9 +108,9 @@ class Choice:
 
 def parse_emotions(value: str) -> EmotionSetting:
     setting: EmotionSetting = value
-    if value not in bundled("sets"):
+    if value not in bundled_catalogue().sets:
         setting = read_nested(Path(value)) if _names_file(value) else _with_commas(value)
-    resolve_emotions(setting)
+    resolve_emotions(setting, bundled_catalogue())
     return setting
 
 

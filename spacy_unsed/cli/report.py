@@ -7,16 +7,16 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from ..analysis.labelling import Labeller
+from ..analysis.report import arcs, pages, shares
+from ..analysis.report.months import month_reader
 from ..errors import UnsedError
-from ..files import format_of, read_text, replacing
-from ..labelling import Labeller
-from ..report import arcs, pages, shares
-from ..report.months import month_reader
-from ..sheets import output_format, write_sheet
-from ..sheets.sheet import Row, Sheet
-from ..terminal import note
+from ..files.sheets import output_format, write_sheet
+from ..files.sheets.sheet import Row, Sheet
+from ..files.streams import format_of, read_text, replacing
+from ..files.terminal import note
 from .inputs import Source, with_progress
-from .options import Choice
+from .options import DetectorOptions
 
 MAX_BINS = 2000
 
@@ -32,7 +32,7 @@ def report(
     date: Annotated[str | None, Option(help="A column of dates, to group a table by month.")] = None,
     date_format: Annotated[str | None, Option(help="How the dates are written, such as %d/%m/%Y.")] = None,
     bins: Annotated[int, Option(min=1, max=MAX_BINS, help="The number of equal parts in a book's arc.")] = 100,
-    choice: Choice,
+    options: DetectorOptions,
 ) -> None:
     """Report on a book's emotional arc, or on how a table's emotions are distributed.
 
@@ -47,7 +47,7 @@ def report(
     format = "" if as_page else output_format(output, ".csv", others=[".html"])
     with source.opened() as source:
         source.protect_from(output)
-        labeller = Labeller(engine := choice.engine())
+        labeller = Labeller(analyser := options.analyser())
         title = source.file.resolve().name
         if source.format == ".txt" and not source.by:
             if group or date:
@@ -60,18 +60,18 @@ def report(
             )
             columns, rows = arcs.COLUMNS, (row for arc in traced for row in arc.rows())
             if as_page and source.file.is_dir():
-                page = pages.shelf_page(title, traced, engine, {"bins": bins})
+                page = pages.shelf_page(title, traced, analyser, {"bins": bins})
             elif as_page:
-                page = pages.book_page(next(traced), engine, {"bins": bins})
+                page = pages.book_page(next(traced), analyser, {"bins": bins})
         else:
-            sheet, place = source.table(engine.abbreviations)
+            sheet, place = source.table(analyser.abbreviations)
             groupings = _groupings(sheet, group or [], date, date_format)
             distribution = shares.Distribution(labeller, with_progress(sheet.rows(), "rows"), place, groupings)
             if not distribution.overall:
                 raise UnsedError(f"The column {sheet.columns[place]!r} of {title} has no text.")
             columns, rows = shares.COLUMNS, (row for row in distribution.rows())
             if as_page:
-                page = pages.table_page(title, distribution, engine, {"texts": source.by or sheet.columns[place]})
+                page = pages.table_page(title, distribution, analyser, {"texts": source.by or sheet.columns[place]})
         if not as_page:
             write_sheet(output, format, columns, rows)
         elif output:
@@ -79,8 +79,10 @@ def report(
                 partial.write_text(page, encoding="utf-8", errors="replace")
         else:
             typer.echo(page)
-    for remark in (*labeller.doubts(), *[f"Wrote {output}."] * bool(output)):
-        note(remark)
+    for doubt in labeller.doubts():
+        note(doubt)
+    if output:
+        note(f"Wrote {output}.")
 
 
 def _groupings(
@@ -94,7 +96,7 @@ def _groupings(
 
     places = [sheet.column(name) for name in names]
     groups = {place: shares.GroupNames() for place in places}
-    groupings = dict([*map(by_columns, places), *[by_columns(*places)] * (len(places) > 1)])
+    groupings = dict([*map(by_columns, places), by_columns(*places)]) if places else {}
     if date:
         dates = sheet.column(date)
         month = month_reader((row[dates] for row in sheet.rows()), date_format)

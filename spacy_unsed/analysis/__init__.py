@@ -1,0 +1,1 @@
+"""What the commands work out: labelled rows, shares, arcs and pages."""

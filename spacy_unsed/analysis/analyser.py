@@ -1,0 +1,124 @@
+"""A pipeline with one of the detectors, as the commands and reports use it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..errors import UnsedError
+from ..language.roles import IS_KNOWN, IS_WORD
+from ..methods.protocol import Analysis
+from ..pipeline.component import EmotionComponent
+from ..results.explanation import Explanation, explain
+from ..scoring.effects import Effect, cue_of
+from ..scoring.pooling import Pooling
+from ..version import VERSION
+
+DECIDING_SHARE = 0.3
+DECIDING_WORDS = 5
+
+_LONG_RUN = re.compile(r"(?<!\S)(?!https?://)\S{200,}")
+_RUN_PIECE = 50
+
+
+@dataclass
+class Analyser:
+    """Scores and explains strings, through the pipeline only where the method needs it."""
+
+    nlp: Language
+    component: EmotionComponent[Any]
+
+    @property
+    def pooling(self) -> Pooling:
+        return self.component.method.pooling
+
+    @property
+    def abbreviations(self) -> Sequence[str]:
+        return self.component.method.abbreviations
+
+    def analyse(self, texts: Sequence[str]) -> Analysis:
+        if not self.component.method.needs_docs:
+            return self.component.method.texts(texts)
+        return self.component.method.docs(list(self._docs(texts)))[0]
+
+    def explain(self, texts: Iterable[str]) -> Iterator[Explanation]:
+        return (explain(doc, self.component.extension) for doc in self.component.pipe(self._docs(texts)))
+
+    def deciding_words(self, analysis: Analysis) -> list[list[str]]:
+        """For each text, the words that gave most to its label, strongest first. A neutral text has none."""
+        winners, starts, width = analysis.pooled.winners, analysis.starts, analysis.vectors.shape[1]
+        owners = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(analysis.rows)))
+        given = analysis.vectors.take(np.arange(len(owners)) * width + (winners % width).take(owners))
+        floors = np.where(winners < width, DECIDING_SHARE * np.maximum.reduceat(given, starts), np.inf)
+        words = np.flatnonzero(given > floors.take(owners))
+        words = words[np.lexsort((-given[words], owners[words]))]
+        names = self._names.take(analysis.rows.take(words)).tolist()
+        for i in np.flatnonzero(np.frombuffer(analysis.effects, np.uint8).take(words) == Effect.DENIAL).tolist():
+            # "not happy" tells more than "not".
+            if (denied := cue_of(analysis.cues, words[i])) is not None:
+                names[i] += " " + self._names[analysis.rows[denied]]
+        bounds = owners[words].searchsorted(np.arange(len(starts) + 1)).tolist()
+        return [
+            names[a:b] if b - a < 2 else list(dict.fromkeys(names[a:b]))[:DECIDING_WORDS] for a, b in pairwise(bounds)
+        ]
+
+    def provenance(self) -> dict[str, Any]:
+        """What a reader needs in order to repeat a result."""
+        component, meta = self.component, self.nlp.meta
+        settings = {key: value for key, value in asdict(component.settings).items() if key != component.source_setting}
+        return {
+            "version": f"spacy-unsed {VERSION}",
+            "detector": "ontology_emotion" if component.has_tree else "unsed",
+            **settings,
+            "threshold": self.pooling.threshold,
+            f"{component.source_setting} checksum": component.checksum,
+            "pipeline": f"{meta['lang']}_{meta['name']} {meta['version']}"
+            if component.method.needs_docs
+            else f"blank {meta['lang']}",
+        }
+
+    @cached_property
+    def _names(self) -> NDArray[np.object_]:
+        return np.array(self.component.method.words, dtype=object)
+
+    def _docs(self, texts: Iterable[str]) -> Iterator[Doc]:
+        docs = map(self._tokenise, texts)
+        return self.nlp.pipe(docs, disable=[self.component.name]) if self.component.method.needs_docs else docs
+
+    def _tokenise(self, text: str) -> Doc:
+        if self.component.method.needs_docs and len(text) > self.nlp.max_length:
+            raise UnsedError(
+                f"A text of {len(text):,} characters is too long to parse. Cut it up, as with --by sentence."
+            )
+        text = text.encode(errors="replace").decode()
+        # spaCy's tokenizer is quadratic on a long run of emoji or punctuation, so it gets such runs in pieces.
+        cuts = [cut for run in _LONG_RUN.finditer(text) for cut in range(*run.span(), _RUN_PIECE)]
+        pieces = [self.nlp.tokenizer(text[start:end]) for start, end in pairwise([0, *cuts, len(text)])]
+        if not cuts:
+            return pieces[0]
+        words, spaces = zip(
+            *((token.text, bool(token.whitespace_)) for piece in pieces for token in piece), strict=True
+        )
+        return Doc(self.nlp.vocab, list(words), list(spaces))
+
+
+def word_mask(analysis: Analysis) -> NDArray[np.bool_]:
+    """Words, as against punctuation."""
+    return IS_WORD.take(np.frombuffer(analysis.roles, np.uint8))
+
+
+def word_counts(analysis: Analysis) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """For each text, its words, and those of them that the detector knows."""
+    known = IS_KNOWN.take(np.frombuffer(analysis.roles, np.uint8))
+    known &= np.frombuffer(analysis.effects, np.uint8) != Effect.FOREIGN
+    words, known_words = (
+        np.add.reduceat(mask, analysis.starts, dtype=np.int32) for mask in (word_mask(analysis), known)
+    )
+    return words, known_words

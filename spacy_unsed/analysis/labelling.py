@@ -1,0 +1,85 @@
+"""Labelling the rows of a table, in batches, and keeping count of what was found."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, count
+from typing import NamedTuple
+
+import numpy as np
+
+from ..files.sheets.sheet import Row, cell_text
+from ..language.emotions import NEUTRAL
+from ..methods.protocol import Analysis
+from ..text.batching import batches
+from .analyser import Analyser, word_counts
+
+FEW_KNOWN = 0.6
+FEW_KNOWN_TO_ONTOLOGY = 0.1
+"""An ontology knows only its own words and the cues."""
+
+
+class Batch(NamedTuple):
+    """Some rows of a table, with their results."""
+
+    rows: list[Row]
+    texts: list[str]
+    labels: list[str | None]
+    """None for a blank text."""
+    analysis: Analysis
+    known_shares: list[float]
+
+
+@dataclass
+class Labeller:
+    """Labels rows, and keeps the totals that the closing remarks give."""
+
+    analyser: Analyser
+    labels: Counter[str | None] = field(default_factory=Counter)
+    words: int = 0
+    known: int = 0
+
+    def batches(self, rows: Iterable[Row], column: int) -> Iterator[Batch]:
+        answers = np.array(self.analyser.pooling.answers, dtype=object)
+        for batch in batches(rows, lambda row: len(str(row[column]))):
+            texts = [cell if type(cell := row[column]) is str else cell_text(cell) for row in batch]
+            analysis = self.analyser.analyse(texts)
+            words, known = word_counts(analysis)
+            labels = answers.take(analysis.pooled.winners).tolist()
+            for i in np.flatnonzero(words == 0).tolist():
+                labels[i] = labels[i] if texts[i].strip() else None
+            self.labels.update(labels)
+            self.words += int(words.sum())
+            self.known += int(known.sum())
+            yield Batch(batch, texts, labels, analysis, (known / np.maximum(words, 1)).round(2).tolist())
+
+    def new_columns(self, taken: Sequence[str]) -> list[str]:
+        """Names for the results that none of the user's columns has."""
+        stem = self.analyser.component.extension
+        scores = [f"{label}_score" if label in ("words", "known") else label for label in self.analyser.pooling.labels]
+        prefixes = chain((stem, f"unsed_{stem}"), (f"unsed_{stem}_{n}" for n in count(2)))
+        choices = ([prefix, *(f"{prefix}_{name}" for name in (*scores, "words", "known"))] for prefix in prefixes)
+        used = {name.strip().casefold() for name in taken}
+        return next(names for names in choices if used.isdisjoint(map(str.casefold, names)))
+
+    def labelled_rows(self, rows: Iterable[Row], column: int) -> Iterator[Row]:
+        blank = [None] * (len(self.analyser.pooling.labels) + 3)
+        for batch in self.batches(rows, column):
+            scores = self.analyser.pooling.rounded(batch.analysis.pooled.scores)
+            found = (batch.rows, batch.labels, scores, self.analyser.deciding_words(batch.analysis), batch.known_shares)
+            for row, label, own_scores, words, known in zip(*found, strict=True):
+                yield [*row, label, *own_scores, ", ".join(words), known] if label else row + blank
+
+    def remarks(self) -> Iterator[str]:
+        texts = self.labels.total() - self.labels[None]
+        shares = ", ".join(f"{label} {n / texts:.1%}" for label, n in self.labels.most_common() if label)
+        blank = f" {self.labels[None]:,} blank." if self.labels[None] else ""
+        yield f"Labelled {texts:,} texts: {shares}.{blank}" if texts else f"Labelled 0 texts.{blank}"
+        yield from self.doubts()
+
+    def doubts(self) -> Iterator[str]:
+        texts, share = self.labels.total() - self.labels[None], self.known / max(1, self.words)
+        if texts and share < (FEW_KNOWN_TO_ONTOLOGY if self.analyser.component.has_tree else FEW_KNOWN):
+            yield f"Few of the words are known ({share:.0%}). Is this another language, or the wrong column?"
+        elif texts > 2 and self.labels[NEUTRAL] == texts and self.words <= 2 * texts:
+            yield "The texts have few words, and none is known to carry an emotion. Is this the wrong column?"

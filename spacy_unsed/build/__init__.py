@@ -1,1 +1,0 @@
-"""Building tables from a corpus. Nothing that labels text imports this package."""

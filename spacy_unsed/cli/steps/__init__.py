@@ -1,0 +1,1 @@
+"""Steps of project.yml that are no commands of their own."""

@@ -1,0 +1,49 @@
+"""The `assemble` step of project.yml: a pipeline with the detectors, ready for `spacy package`."""
+
+import shutil
+from pathlib import Path
+
+import spacy
+import typer
+
+from ...errors import UnsedError
+from ...language.pack import pack_for
+from ...tables.folder import Tables
+from ...version import VERSION
+from ..options import parse_emotions
+
+
+def assemble(tables: Path, output: Path, base: str = "", emotions: str = "ekman", ontology: str = "") -> None:
+    """`base` is a pipeline to build on, whose components are kept as they are."""
+    loaded = Tables.load(tables)
+    nlp = spacy.load(base) if base else spacy.blank(loaded.lang)
+    if not base:
+        nlp.add_pipe("sentencizer")
+    nlp.add_pipe("unsed", config={"tables": tables.as_posix(), "emotions": parse_emotions(emotions)})
+    if ontology or pack_for(loaded.lang).ontology:
+        nlp.add_pipe("ontology_emotion", config={"ontology": ontology or None})
+    built_on = f" Built on {nlp.meta['lang']}_{nlp.meta['name']} {nlp.meta['version']}." if base else ""
+    nlp.meta |= {
+        "name": "unsed",
+        "description": f"Emotion detection with spacy-unsed.{built_on}",
+        "requirements": [*nlp.meta.get("requirements", []), f"spacy-unsed>={VERSION}"],
+        **dict.fromkeys(("author", "email", "url"), ""),
+    }
+    if (output / "config.cfg").is_file():
+        shutil.rmtree(output)
+    nlp.to_disk(output)
+
+    # `spacy package` ships these two files.
+    credits = [layer["credit"] for layer in loaded.manifest["layers"]]
+    if nlp.path and (nlp.path / "LICENSE").is_file():
+        shutil.copy(nlp.path / "LICENSE", output)
+    if nlp.path and (nlp.path / "LICENSES_SOURCES").is_file():
+        credits.append((nlp.path / "LICENSES_SOURCES").read_text(encoding="utf-8"))
+    (output / "LICENSES_SOURCES").write_text("\n\n".join(filter(None, credits)) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    try:
+        typer.run(assemble)
+    except (UnsedError, OSError) as error:
+        raise SystemExit(f"Error: {error}") from error

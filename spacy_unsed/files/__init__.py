@@ -1,0 +1,1 @@
+"""Users' files: text, books, sheets and the terminal."""

@@ -1,0 +1,1 @@
+"""The ways to find emotions, behind one protocol."""

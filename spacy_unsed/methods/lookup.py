@@ -1,0 +1,94 @@
+"""The path that the methods share: words, their rows of a matrix, context, pooling."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.tokens import Doc
+
+from ..errors import UnsedError
+from ..scoring.effects import WEIGHTS, Change, Context, Rule
+from ..scoring.pooling import Floats, Pooling
+from ..scoring.rules import find_context
+from ..text.cache import Codes
+from ..text.lexicon import Lexicon, rows_of
+from ..text.reading import Reader, Tokens
+from .protocol import Analysis, Node, text_starts
+from .word_roles import Roles
+
+SyntaxRule = Callable[[Sequence[Doc], Tokens, bytes, bytearray], Iterable[Change]]
+"""Corrects the effects of a batch from its tags and parse."""
+
+
+class WordReader:
+    """Reads a batch as word codes, with the role of each and what the rules of context do to it."""
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        roles: Roles,
+        rules: Sequence[Rule] = (),
+        cased_rules: Sequence[Rule] = (),
+        syntax: SyntaxRule | None = None,
+    ) -> None:
+        """`roles` has the role of each code."""
+        self.lexicon, self.roles, self.rules, self.cased_rules, self.syntax = lexicon, roles, rules, cased_rules, syntax
+        self._reader = Reader(lexicon)
+
+    def texts(self, texts: Sequence[str]) -> "Words":
+        return self._words(self._reader.texts(texts))
+
+    def docs(self, docs: Sequence[Doc]) -> tuple["Words", Tokens]:
+        codes, tokens = self._reader.docs(docs)
+        words = self._words(codes)
+        if self.syntax:
+            words.context.apply(self.syntax(docs, tokens, words.roles, words.context.effects))
+        return words, tokens
+
+    def _words(self, codes: Codes) -> "Words":
+        roles = self.roles.take(codes).tobytes()
+        return Words(rows_of(codes), roles, find_context(roles, self.rules, self.cased_rules))
+
+
+class Words(NamedTuple):
+    """A batch as it was read, before any word has a value."""
+
+    rows: NDArray[np.intp]
+    roles: bytes
+    context: Context
+
+
+class Lookup:
+    """A method that looks each word up in a matrix, and weights it by the rules of context."""
+
+    tree: Sequence[Node] = ()
+
+    def __init__(self, reader: WordReader, matrix: Floats, pooling: Pooling) -> None:
+        self.reader, self.matrix, self.pooling = reader, matrix, pooling
+        self.words, self.abbreviations = reader.lexicon.names, reader.lexicon.speller.abbreviations
+        self.needs_docs = reader.syntax is not None
+        # Multiplying arrays of one shape is several times faster than broadcasting over a few emotions.
+        self._weights = WEIGHTS[:, None].repeat(matrix.shape[1], axis=1)
+
+    def texts(self, texts: Sequence[str]) -> Analysis:
+        if self.needs_docs:
+            raise UnsedError("These settings need a tagger and a parser, so they work only in a spaCy pipeline.")
+        return self._analyse(self.reader.texts(texts))
+
+    def docs(self, docs: Sequence[Doc]) -> tuple[Analysis, Tokens]:
+        words, tokens = self.reader.docs(docs)
+        return self._analyse(words), tokens
+
+    def word_values(self) -> Floats:
+        return self.matrix
+
+    def _analyse(self, words: Words) -> Analysis:
+        vectors = self.matrix.take(words.rows, axis=0)
+        vectors *= self._weights.take(np.frombuffer(words.context.effects, np.uint8), axis=0)
+        return self._pool(words, vectors)
+
+    def _pool(self, words: Words, vectors: Floats) -> Analysis:
+        starts, context = text_starts(words.rows), words.context
+        pooled = self.pooling.pool(vectors, words.roles, starts)
+        return Analysis(words.rows, words.roles, bytes(context.effects), bytes(context.cues), vectors, starts, pooled)

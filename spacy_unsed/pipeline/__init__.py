@@ -1,0 +1,1 @@
+"""spaCy's factories and components."""

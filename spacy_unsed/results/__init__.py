@@ -1,0 +1,1 @@
+"""What a Doc stores, and the attributes and explanations that are read from it."""

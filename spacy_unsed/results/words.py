@@ -1,0 +1,153 @@
+"""The words of any stretch of a processed Doc, found by character offset so that retokenizing does no harm."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.strings import get_string_id
+from spacy.tokens import Doc, Span, Token
+
+from ..errors import UnsedError
+from ..language.roles import Role
+from ..scoring.pooling import Floats, Pooled
+from ..scoring.rules import RULES, find_context
+from ..text.reading import TOKEN_ATTRIBUTES
+from .record import Record, keys_of, read_header
+
+_FIRST = np.zeros(1, dtype=np.intp)
+
+
+class _Stretch(NamedTuple):
+    """Neighbouring tokens of one record that stand in the Doc's text."""
+
+    record: Record
+    shift: int
+    first: int
+    last: int
+
+
+class ScoredWords:
+    """Every scored word of a Doc, in order, gathered from its records."""
+
+    def __init__(self, doc: Doc, name: str) -> None:
+        self.name = name
+        sources = {key: doc.user_data[key] for key in keys_of(doc, name)}
+        headers = {Record(*value).header for value in sources.values()}
+        if len(headers) > 1:
+            raise UnsedError("This Doc joins Docs that were scored with different settings. Run the pipeline on it.")
+        if not headers:
+            raise _unprocessed(name)
+        self.source = next(iter(sources.items()))
+        self.header = read_header(headers.pop())
+        self.text = text = doc.text
+        covered = np.zeros(len(text) + 1, dtype=bool)
+        stretches = [stretch for key, value in sources.items() for stretch in _stretches(Record(*value), key[2], text)]
+        # A record that `as_doc` cut may match a few tokens beyond its own stretch by chance.
+        stretches.sort(
+            key=lambda stretch: (
+                stretch.last - stretch.first < stretch.record.token_count,
+                stretch.first - stretch.last,
+            )
+        )
+        pieces = [self._words(stretch, covered) for stretch in stretches] or [self._no_words()]
+        columns = [np.concatenate(column) for column in zip(*pieces, strict=True)]
+        order = np.argsort(columns[0], kind="stable")
+        self.offsets, self.lengths, roles, effects, cues, self.vectors, self.nodes = (
+            column[order] for column in columns
+        )
+        self.roles: bytes = roles.tobytes()
+        self.effects: bytes = effects.tobytes()
+        self.cues: bytes = cues.tobytes()
+        self._offsets = self.offsets.tolist()
+        self._gaps = [i for i in np.flatnonzero(~covered[:-1]).tolist() if not text[i].isspace()]
+
+    def between(self, start: int, end: int) -> slice:
+        if bisect_left(self._gaps, start) != bisect_left(self._gaps, end):
+            raise _unprocessed(self.name)
+        return slice(bisect_left(self._offsets, start), bisect_left(self._offsets, end))
+
+    def pool(self, words: slice) -> Pooled:
+        if words.stop - words.start == 1:
+            factors, scores, winners = self._each_word
+            return Pooled(factors[words], scores[words], winners[words])
+        vectors = np.concatenate((self.vectors[words], np.zeros((1, self.vectors.shape[1]), dtype=np.float32)))
+        return self.header.pooling.pool(vectors, self.roles[words] + bytes([Role.END]), _FIRST)
+
+    @cached_property
+    def _each_word(self) -> Pooled:
+        return self.header.pooling.pool(self.vectors, self.roles, np.arange(len(self.roles)))
+
+    def _words(self, stretch: _Stretch, covered: NDArray[np.bool_]) -> tuple[NDArray[np.generic], ...]:
+        """The columns for the stretch's words, less those of tokens that an earlier stretch has claimed."""
+        record = stretch.record
+        _, starts, lengths = _tokens(record, stretch.shift)
+        taken = np.zeros(record.token_count, dtype=bool)
+        taken[stretch.first : stretch.last] = ~covered[starts[stretch.first : stretch.last]]
+        covered[starts[stretch.first] : starts[stretch.last - 1] + lengths[stretch.last - 1]] = True
+        counts = np.frombuffer(record.word_counts, np.uint32)
+        keep = np.repeat(taken, counts)
+        columns = (
+            np.repeat(starts, counts),
+            np.repeat(lengths, counts),
+            np.frombuffer(record.roles, np.uint8),
+            np.frombuffer(record.effects, np.uint8),
+            np.frombuffer(_inferred_cues(record) if record.cues is None else record.cues, np.uint8),
+            np.frombuffer(record.vectors, np.float32).reshape(-1, len(self.header.pooling.labels)),
+            np.frombuffer(record.nodes, np.int32) if record.nodes else np.full(len(keep), -1, dtype=np.int32),
+        )
+        return tuple(column[keep] for column in columns)
+
+    def _no_words(self) -> tuple[NDArray[np.generic], ...]:
+        vectors: Floats = np.zeros((0, len(self.header.pooling.labels)), dtype=np.float32)
+        numbers, roles = np.zeros(0, dtype=np.int32), np.zeros(0, dtype=np.uint8)
+        return numbers, numbers, roles, roles, roles, vectors, numbers
+
+
+_GATHERED: WeakKeyDictionary[Doc, dict[str, ScoredWords]] = WeakKeyDictionary()
+
+
+def words_of(target: Doc | Span | Token, name: str) -> tuple[ScoredWords, slice]:
+    doc = target if isinstance(target, Doc) else target.doc
+    gathered = _GATHERED.setdefault(doc, {})
+    words = gathered.get(name)
+    # A component that runs again replaces all of its records, so one tells whether they are current.
+    if words is None or doc.user_data.get(words.source[0]) is not words.source[1]:
+        words = gathered[name] = ScoredWords(doc, name)
+    if isinstance(target, Token):
+        return words, words.between(target.idx, target.idx + len(target))
+    return words, words.between(*((target[0].idx, target[-1].idx + len(target[-1])) if len(target) else (0, 0)))
+
+
+def _tokens(record: Record, shift: int) -> tuple[list[int], NDArray[np.int64], NDArray[np.int64]]:
+    orths, starts, lengths = np.frombuffer(record.tokens, np.uint64).reshape(-1, len(TOKEN_ATTRIBUTES)).T
+    return orths.tolist(), starts.astype(np.int64) + shift, lengths.astype(np.int64)
+
+
+def _stretches(record: Record, shift: int, text: str) -> Iterator[_Stretch]:
+    orths, starts, lengths = _tokens(record, shift)
+    present = np.zeros(len(orths) + 2, dtype=bool)
+    inside = np.flatnonzero((starts >= 0) & (starts + lengths <= len(text)))
+    present[inside + 1] = [
+        get_string_id(text[start : start + length]) == orths[i]
+        for i, start, length in zip(inside.tolist(), starts[inside].tolist(), lengths[inside].tolist(), strict=True)
+    ]
+    for first, last in np.flatnonzero(np.diff(present)).reshape(-1, 2).tolist():
+        yield _Stretch(record, shift, first, last)
+
+
+def _inferred_cues(record: Record) -> bytes:
+    """Format 1 stored the effects without their cues, so the rules find those again."""
+    found = find_context(record.roles + bytes([Role.END]), RULES)
+    alike = zip(found.cues, found.effects, record.effects, strict=False)
+    return bytes(cue if effect == stored else 0 for cue, effect, stored in alike)
+
+
+def _unprocessed(name: str) -> UnsedError:
+    return UnsedError(
+        f"This text has no `{name.removesuffix('_record')}` results. Run it through a pipeline with the component. To "
+        "keep results, use DocBin(store_user_data=True) and span.as_doc(copy_user_data=True)."
+    )

@@ -1,0 +1,1 @@
+"""From the values of words to the scores of texts: context, pooling and metrics."""

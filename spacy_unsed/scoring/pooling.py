@@ -1,0 +1,112 @@
+"""From the vectors of words to the scores and label of a text. Docs, spans and batches all pool here."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..language.emotions import NEUTRAL
+from ..language.roles import CONTENT, IS_KNOWN, MARK_ROLES, Role, flags
+
+Floats = NDArray[np.float32]
+
+DENSITY_SHARE = 2.0
+"""How much the feeling per word counts, beside the strongest word."""
+MIDPOINT = 0.85
+"""The raw score that is scaled to 0.5."""
+SHORT_TEXT = 4
+"""Words, with function words as quarters."""
+
+_WEIGHT_IN_TEXT = np.where(flags(*MARK_ROLES, Role.JOINED), 0, 0.25).astype(np.float32)
+_WEIGHT_IN_TEXT[flags(*CONTENT, Role.EMOJI, Role.NAME, Role.IDENTITY, Role.UNKNOWN)] = 1
+_KNOWN = IS_KNOWN.astype(np.float32)
+IS_AFFECT_WORD = flags(Role.PLAIN, Role.UNKNOWN)
+"""For the paper's method, which gives all other words another role."""
+_AFFECT_WORD = IS_AFFECT_WORD.astype(np.float32)
+_TINY = np.float32(1e-30)
+
+
+class Pooled(NamedTuple):
+    """The results for each text of a batch."""
+
+    factors: Floats
+    """For each text, what turns a word's vector into its contribution to the raw scores."""
+    scores: Floats
+    winners: NDArray[np.intp]
+    """Places in `Pooling.answers`."""
+
+
+@dataclass(frozen=True)
+class Pooling:
+    """The labels, and how the vectors of words become scores for them."""
+
+    labels: tuple[str, ...]
+    threshold: float
+    rule: Literal["peak", "mean", "sum"]
+
+    @cached_property
+    def answers(self) -> tuple[str, ...]:
+        return (*self.labels, NEUTRAL)
+
+    def pool(self, vectors: Floats, roles: bytes, starts: NDArray[np.intp]) -> Pooled:
+        """Each text starts at one of `starts`, and holds at least its END."""
+        kinds = np.frombuffer(roles, np.uint8)
+        sums = np.add.reduceat(vectors, starts)
+        if self.rule == "sum":
+            # Three thirds must tie with one whole.
+            sums = sums.round(5)
+        winners = sums.argmax(axis=1)
+        places = np.arange(0, sums.size, sums.shape[1]) + winners
+        top = sums.take(places)
+        if self.rule == "peak":
+            # The sums say which emotion. How strongly is told by the strongest word and the feeling per
+            # word, neither of which grows when a text is repeated or fades to nothing in a long one.
+            length = np.add.reduceat(_WEIGHT_IN_TEXT.take(kinds), starts)
+            # Floats that are not negative order as their bits do, and integers compare twice as fast.
+            peak = np.maximum.reduceat(vectors.view(np.int32), starts).take(places).view(np.float32)
+            peak /= top + _TINY
+            factors = peak + DENSITY_SHARE * np.minimum(1 / (length + _TINY), peak)
+            scores = _scaled(sums * factors[:, None])
+        elif self.rule == "mean":
+            # Agrawal and An, eq. 5.
+            factors = np.reciprocal(np.maximum(np.add.reduceat(_AFFECT_WORD.take(kinds), starts), 1))
+            scores = sums * factors[:, None]
+        else:
+            factors, scores = np.ones_like(top), sums
+        return Pooled(factors, scores, self._decided(winners, scores.take(places), kinds, starts))
+
+    def _decided(
+        self, best: NDArray[np.intp], scores: Floats, kinds: NDArray[np.uint8], starts: NDArray[np.intp]
+    ) -> NDArray[np.intp]:
+        """Agrawal and An, eq. 6: each text's best label if its score reaches the threshold, and otherwise neutral."""
+        if self.rule == "peak" and not self.threshold:
+            reached = np.add.reduceat(_KNOWN.take(kinds), starts) > 0
+        else:
+            reached = self.reaches(scores)
+        return np.where(reached, best, len(self.labels))
+
+    def reaches(self, scores: Floats) -> NDArray[np.bool_]:
+        return (scores >= np.float32(self.threshold)) & (scores > 0)
+
+    def carried(self, vectors: Floats) -> NDArray[np.intp]:
+        """For each word, its emotion if it is strong enough to label a short text, as a place in `answers`."""
+        top = vectors.max(axis=1)
+        score = _scaled(top * (1 + DENSITY_SHARE / SHORT_TEXT)) if self.rule == "peak" else top
+        return np.where(self.reaches(score), vectors.argmax(axis=1), len(self.labels))
+
+    def rounded(self, scores: Floats) -> list[list[float]]:
+        """For a table of results. PMI is tiny, and needs more places."""
+        return list(scores.astype(float).round(12 if self.rule == "mean" else 3).tolist())
+
+    def reaching(self, scores: Floats, winner: int) -> list[str]:
+        """Every label that reaches the threshold, strongest first."""
+        if winner == len(self.labels):
+            return []
+        others = [i for i in np.flatnonzero(self.reaches(scores)).tolist() if i != winner]
+        return [self.labels[i] for i in (winner, *sorted(others, key=lambda i: -scores[i]))]
+
+
+def _scaled(raw: Floats) -> Floats:
+    return raw / (raw + MIDPOINT)

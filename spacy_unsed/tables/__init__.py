@@ -1,0 +1,1 @@
+"""The stored model: counts, vectors and the network."""

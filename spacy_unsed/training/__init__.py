@@ -1,0 +1,1 @@
+"""Making tables: counting a corpus, fitting vectors, and teaching the network."""

@@ -1,0 +1,154 @@
+"""`unsed build`, from a corpus to a tables folder."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from spacy.util import get_lang_class
+
+from ..errors import UnsedError
+from ..language.emotions import resolve_emotions
+from ..language.pack import pack_for
+from ..language.roles import Role
+from ..methods.default import default_method
+from ..methods.protocol import Method
+from ..settings import EmotionSetting, Settings
+from ..tables.folder import Part, Tables, save_files
+from ..text.spelling import MARKS, Speller
+from .corpus import Corpus
+from .counting import WINDOW, Plan
+from .executors import start_workers
+from .merging import merge
+from .shards import count_corpus
+
+SENTENCES = 400_000
+
+
+@dataclass
+class Build:
+    """One run of `unsed build`."""
+
+    corpus: Corpus
+    output: Path
+    note: Callable[[str], None]
+    extend: str | None = None
+    emotions: EmotionSetting | None = None
+    lang: str | None = None
+    stem: bool = True
+    cues: str = ""
+    credit: str = ""
+    encoder: str | None = None
+    sentences: int = SENTENCES
+    jobs: int = 1
+    scheduler: str | None = None
+    cache: Path | None = None
+    progress: bool = False
+
+    def run(self) -> Tables:
+        if self.output.exists() and not self.output.is_dir():
+            raise UnsedError(f"{self.output} is a file, and tables are a folder. Choose another --output.")
+        base = self._base()
+        if not base.manifest["cues"]:
+            self.note(f"There are no cues for {base.lang!r}, so negation will be ignored. Give some with --cues.")
+        if self.encoder:
+            _require_encoder_extra()
+        work = self.cache or self.output.resolve().with_name(f".{self.output.resolve().name}.unsed-build")
+
+        tables = base.changed(self._count(base, work))
+        if self.encoder:
+            tables = tables.changed(vectors=self._distil(self.encoder, tables, work))
+        tables = tables.with_stems(base.stemmer)
+        save_files(tables.files, self.output)
+        if not self.cache:
+            shutil.rmtree(work)
+        return tables
+
+    def _base(self) -> Tables:
+        """The tables that the corpus is added to."""
+        base = Tables.load(self.extend) if self.extend else None
+        lang = self.lang or (base.lang if base else "en")
+        try:
+            lang = str(get_lang_class(lang).lang)
+        except ImportError as error:
+            raise UnsedError(f"spaCy has no language {lang!r}. Give a code such as es, de or fr.") from error
+        if not pack_for(lang).spaces:
+            raise UnsedError(f"Words in {lang!r} are not divided by spaces, which the counting relies on.")
+        if base and (lang != base.lang or (base.stemmer.enabled and not self.stem) or self.encoder):
+            raise UnsedError(
+                f"--extend keeps the language ({base.lang}), the stemming and the vectors of the tables that it "
+                "extends. Leave out --lang, --no-stem and --encoder, or build afresh without --extend."
+            )
+        if not (pack_for(lang).seeds or self.emotions or base):
+            raise UnsedError(f"The bundled seeds are English. Give seed words in {lang!r} with --emotions FILE.")
+        base = base or Tables.empty(lang, self.stem, WINDOW)
+        return base.changed(cues=self.cues) if self.cues else base
+
+    def _count(self, base: Tables, work: Path) -> Part:
+        stemmer, cues = base.stemmer, base.cues
+        speller = Speller(cues)
+
+        def stems(entries: Sequence[str]) -> list[str]:
+            pieces = (word for entry in entries for run in entry.lower().split() for word in speller.split(run))
+            return stemmer.stems(word for word in pieces if word not in MARKS.values())
+
+        own_seeds = self._own_seeds(base)
+        inherited = [stem for layer in base.layers for stem in layer.columns]
+        seeds = stems([*own_seeds, *_bundled_seeds(base)]) or inherited
+        others = [*cues.words(Role.PLEASANT), *cues.words(Role.UNPLEASANT), *pack_for(base.lang).feeling_words()]
+        plan = Plan(stemmer, base.manifest["cues"], tuple(sorted({*seeds, *inherited, *stems(others)})))
+        with start_workers(self.jobs, self.scheduler) as workers:
+            counted = count_corpus(self.corpus.passages(self.progress), plan, workers, work / "shards")
+        if counted.resumed:
+            self.note(f"Resumed: {counted.resumed} of {len(counted.shards)} shards were already counted.")
+        layer = merge(counted.shards, plan)
+        if set(seeds).isdisjoint(layer.columns):
+            raise UnsedError(
+                "The corpus never mentions a seed word of any emotion, so it can teach nothing. "
+                "Use a larger corpus, or give seeds that it holds with --emotions."
+            )
+        if absent := [seed for seed in own_seeds if not set(stems([seed])) <= set(layer.columns)]:
+            self.note(f"The corpus never mentions these seeds: {', '.join(absent)}.")
+        description = {
+            "documents": counted.documents,
+            "words": layer.words,
+            "corpus_checksum": counted.checksum,
+            "min_count": layer.min_count,
+            "columns": len(layer.columns),
+            "credit": self.credit,
+        }
+        return Part(description, layer.data)
+
+    def _own_seeds(self, tables: Tables) -> list[str]:
+        chosen = resolve_emotions(self.emotions, tables.catalogue) if self.emotions else []
+        return [seed for emotion in chosen if not emotion.bundled for seed in emotion.seeds]
+
+    def _distil(self, name: str, tables: Tables, work: Path) -> Part:
+        from .distilling import distil
+        from .encoder import Encoder
+        from .vocabulary import choose_vocabulary
+
+        def method_with(provisional: Part) -> Method:
+            return default_method(tables.changed(vectors=provisional), Settings(emotions=self.emotions or "ekman"))
+
+        encoder = Encoder(name, work / "encodings", self.progress)
+        self.note("Choosing words and sentences for the encoder.")
+        vocabulary = choose_vocabulary(self.corpus.documents(), tables.lang)
+        seeds = [*self._own_seeds(tables), *_bundled_seeds(tables)]
+        return distil(self.corpus, vocabulary, encoder, self.sentences, seeds, tables.cues, method_with)
+
+
+def _require_encoder_extra() -> None:
+    """Before the counting, so that a missing extra is reported at once."""
+    try:
+        import_module(".distilling", __package__)
+    except ImportError as error:
+        raise UnsedError(
+            f'--encoder needs {error.name}. Install this package with its extra: pip install ".[encoder]".'
+        ) from error
+
+
+def _bundled_seeds(tables: Tables) -> list[str]:
+    listings = (tables.catalogue.seeds, tables.catalogue.paper) if pack_for(tables.lang).seeds else ()
+    return [seed for listing in listings for seeds in listing.values() for seed in seeds]
