@@ -1,6 +1,7 @@
 """Emotions for a column of strings, with no Doc in between."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from numbers import Real
 from operator import length_hint
 from pathlib import Path
@@ -13,7 +14,7 @@ from .methods.choosing import make_method
 from .scoring.pooling import Floats, Pooled
 from .settings import EmotionSetting, Overrides, Settings
 from .tables.folder import Tables
-from .text.batching import batches
+from .text.batching import BATCH_ITEMS, batches
 
 
 class Detector:
@@ -55,7 +56,7 @@ class Detector:
     def _pool(self, texts: Iterable[Any]) -> Iterator[tuple[Pooled, list[int]]]:
         if isinstance(texts, str | bytes | Mapping) or getattr(texts, "ndim", 1) != 1 or texts is None:
             raise UnsedError(f'Give a list or column of texts, such as ["I am glad"], not a {type(texts).__name__}.')
-        for batch in batches(texts, length_hint):
+        for batch in batches(_python_values(texts), length_hint):
             missing = (
                 [] if set(map(type, batch)) == {str} else [i for i, t in enumerate(batch) if not isinstance(t, str)]
             )
@@ -70,6 +71,13 @@ class Detector:
     def __setstate__(self, state: tuple[Tables, Settings]) -> None:
         self._tables, self._settings = state
         self._method = make_method(self._tables, self._settings)
+
+
+def _python_values(texts: Any) -> Any:
+    """An Arrow column gives scalars of its own, so it is turned into strings a slice at a time."""
+    if not hasattr(texts, "to_pylist"):
+        return iter(texts)
+    return chain.from_iterable(texts[i : i + BATCH_ITEMS].to_pylist() for i in range(0, len(texts), BATCH_ITEMS))
 
 
 def _require_missing(value: Any) -> None:

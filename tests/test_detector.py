@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -34,6 +35,16 @@ def test_missing_values(detector):
 def test_anything_but_a_column_of_texts_is_refused(detector, given_texts):
     with pytest.raises(UnsedError, match="text"):
         detector.predict(given_texts)
+
+
+def test_an_arrow_column(detector):
+    texts = ["I am glad", None, "I am furious"] * 1000
+    for column in (
+        pa.array(texts),
+        pa.chunked_array([texts[:7], texts[7:]]),
+        pd.Series(texts, dtype="string[pyarrow]"),
+    ):
+        assert detector.predict(column) == ["joy", None, "anger"] * 1000
 
 
 def test_a_bare_string_is_no_seed_list():
@@ -96,8 +107,9 @@ def test_threads_and_a_cache_that_overflows(monkeypatch, detector):
         ("a" * 1_000_000, "neutral"),
         ("not " * 10_000 + "sad", "neutral"),
         ("sad but " * 20_000, "sadness"),
+        ("a" + "\u0316\u0301" * 500_000 + " I am furious", "anger"),
     ],
-    ids=["emoji", "token", "negations", "contrasts"],
+    ids=["emoji", "token", "negations", "contrasts", "combining marks"],
 )
 def test_extreme_texts(detector, text, label):
     assert detector.predict([text]) == [label]

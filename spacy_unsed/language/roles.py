@@ -49,6 +49,7 @@ class Role(IntEnum):
     HYPHEN = ord("-")
     PAUSE = ord(",")
     STOP = ord(".")
+    QUESTION = ord("?")
     END = ord("|")
     """Follows each text of a batch."""
 
@@ -56,7 +57,8 @@ class Role(IntEnum):
 CONTENT = (Role.PLAIN, Role.PLEASANT, Role.UNPLEASANT)
 CHARGED = (Role.PLEASANT, Role.UNPLEASANT)
 NEGATORS = (Role.NEGATOR, Role.LIMITING_NEGATOR)
-MARK_ROLES = (Role.HYPHEN, Role.PAUSE, Role.STOP, Role.END)
+SENTENCE_ENDS = (Role.STOP, Role.QUESTION, Role.END)
+MARK_ROLES = (Role.HYPHEN, Role.PAUSE, *SENTENCE_ENDS)
 ONLY_WITH_CAPITAL = (Role.HONORIFIC, Role.NAME_LIKE)
 LETTERED = tuple(role for role in Role if chr(role).isalpha())
 """The roles that can show a capital."""
@@ -93,7 +95,7 @@ def role_pattern(source: str) -> re.Pattern[bytes]:
 
 
 def without_case(roles: bytes) -> bytes:
-    """Also turns the end of a text into the end of a sentence."""
+    """Also turns a question mark, and the end of a text, into a stop."""
     return roles.translate(_WITHOUT_CASE)
 
 
@@ -106,8 +108,8 @@ def last_of_phrase(roles: bytes, word: int) -> int:
 
 # Until a rule finds that it is a name, "Joy" is a pleasant word and "Miss" a plain one.
 _WITHOUT_CASE = bytes.maketrans(
-    capitalised(*LETTERED) + capitalised(Role.NAME_LIKE, Role.HONORIFIC) + bytes([Role.END]),
-    bytes([*LETTERED, Role.PLEASANT, Role.PLAIN, Role.STOP]),
+    capitalised(*LETTERED) + capitalised(Role.NAME_LIKE, Role.HONORIFIC) + bytes([Role.QUESTION, Role.END]),
+    bytes([*LETTERED, Role.PLEASANT, Role.PLAIN, Role.STOP, Role.STOP]),
 )
 IS_WORD = ~flags(*MARK_ROLES)
 IS_KNOWN = IS_WORD & ~flags(Role.UNKNOWN, Role.FOREIGN)

@@ -11,7 +11,7 @@ from ..language.emotions import NEUTRAL, Emotion, resolve_emotions, resolve_over
 from ..language.roles import NEGATORS, Role
 from ..scoring.effects import Rule
 from ..scoring.pooling import Floats, Pooling
-from ..scoring.rules import RULES, foreign, names
+from ..scoring.rules import RULES, answered, foreign, names
 from ..scoring.syntax import use_syntax
 from ..settings import Settings
 from ..tables.folder import Tables
@@ -60,13 +60,17 @@ def default_method(tables: Tables, settings: Settings, pmi_share: float = PMI_SH
         matrix[row] = [OVERRIDE_STRENGTH if label == other else 0 for other in labels]
         role = Role.PLAIN if label == NEUTRAL else Role.UNPLEASANT if sides[labels.index(label)] < 0 else Role.PLEASANT
         fixed[row] = role if lexicon.names[row][0].isalpha() else Role.EMOJI
-    cased_rules: list[Rule] = [names] if settings.context else []
+    cased_rules: list[Rule] = []
+    if settings.context:
+        cased_rules += [names] if tables.literal else [answered, names]
     # Small tables lack many words of their own language, so there an unknown word is no sign of another.
     if len(lexicon) > FULL_VOCABULARY:
         cased_rules.append(foreign)
     rules, syntax = RULES if settings.context else (), use_syntax if settings.syntax else None
     return Lookup(
-        WordReader(lexicon, role_table(lexicon, roles, cues, fixed), rules, cased_rules, syntax), matrix, pooling
+        WordReader(lexicon, role_table(lexicon, roles, cues, fixed), rules, cased_rules, syntax, tables.literal),
+        matrix,
+        pooling,
     )
 
 
@@ -74,7 +78,7 @@ def lexicon_of(tables: Tables, entries: Iterable[str] = ()) -> Lexicon:
     """The words with vectors, then names, then whatever else the layers of counts add."""
     vectors = tables.vectors
     words = [*vectors.words, *vectors.names] if vectors else tables.layers[0].words
-    lexicon = Lexicon(speller_for(tables.cues, entries), words, tables.stemmer)
+    lexicon = Lexicon(speller_for(tables.cues, entries, tables.literal), words, tables.stemmer)
     for layer in tables.layers[1:]:
         lexicon.extend([word for word in layer.words if lexicon.encode(word) in ([UNKNOWN << CASE_BITS], [])])
     return lexicon

@@ -31,10 +31,11 @@ class WordReader:
         rules: Sequence[Rule] = (),
         cased_rules: Sequence[Rule] = (),
         syntax: SyntaxRule | None = None,
+        literal: bool = False,
     ) -> None:
-        """`roles` has the role of each code."""
+        """`roles` has the role of each code. `literal` is as for `Reader`."""
         self.lexicon, self.roles, self.rules, self.cased_rules, self.syntax = lexicon, roles, rules, cased_rules, syntax
-        self._reader = Reader(lexicon)
+        self._reader = Reader(lexicon, roles, literal)
 
     def texts(self, texts: Sequence[str]) -> "Words":
         return self._words(self._reader.texts(texts))

@@ -37,7 +37,7 @@ class Paper(Lookup):
         labels = tuple(emotion.label for emotion in chosen)
         entries = resolve_overrides(settings.overrides, labels)
         words = list(dict.fromkeys(word for layer in tables.layers for word in layer.words))
-        lexicon = Lexicon(speller_for(tables.cues, entries), words, tables.stemmer, casual=False)
+        lexicon = Lexicon(speller_for(tables.cues, entries, tables.literal), words, tables.stemmer, casual=False)
         counts = Cooccurrence(tables.layers, lexicon.stems)
         # Eq. 3: a word's vector holds its relatedness to each emotion.
         known = np.column_stack([counts.paper_relatedness(_seeds(emotion, tables, counts)) for emotion in chosen])
@@ -50,7 +50,7 @@ class Paper(Lookup):
         chance = 2 * tables.manifest["window"] / sum(layer["words"] for layer in tables.manifest["layers"])
         roles = role_table(lexicon, np.full(len(lexicon), Role.PLAIN, dtype=np.uint8), None, {})
         pooling = Pooling(labels, settings.threshold_or(THRESHOLD_LIFT * chance), "mean")
-        super().__init__(WordReader(lexicon, roles), matrix, pooling)
+        super().__init__(WordReader(lexicon, roles, literal=tables.literal), matrix, pooling)
         self.needs_docs, self._use_context = True, settings.context
 
     def docs(self, docs: Sequence[Doc]) -> tuple[Analysis, Tokens]:

@@ -10,7 +10,8 @@ from ..language.roles import ONLY_WITH_CAPITAL, Role
 from ..text.lexicon import CASE_BITS, TITLE, Lexicon
 
 Roles = NDArray[np.uint8]
-_SPECIAL_ROLES = (Role.END, Role.UNKNOWN, Role.JOINED, Role.HYPHEN, Role.PAUSE, Role.STOP)
+_SPECIAL_ROLES: tuple[Role, ...] = (Role.END, Role.UNKNOWN, Role.JOINED, Role.HYPHEN, Role.PAUSE, Role.STOP)
+_SPECIAL_ROLES += (Role.QUESTION, Role.STOP, Role.STOP)
 
 
 def role_table(lexicon: Lexicon, roles: Roles, cues: Cues | None, fixed: Mapping[int, Role]) -> Roles:

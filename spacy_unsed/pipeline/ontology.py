@@ -53,7 +53,7 @@ class OntologyEmotion(EmotionComponent[OntologySettings]):
             ontology = SavedOntology(
                 read_ontology(settings.ontology, self.lang), pack_for(self.lang).cue_text(), FORMAT
             )
-        method = ontology_method(ontology.tree, parse_cues(ontology.cues, self.lang), settings)
+        method = ontology_method(ontology.tree, parse_cues(ontology.cues, self.lang), settings, ontology.edition == 1)
         self._ontology = ontology
         return method
 

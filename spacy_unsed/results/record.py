@@ -37,6 +37,7 @@ class Record(NamedTuple):
     nodes: bytes
     cues: bytes | None = None
     """Format 1 has none."""
+    extents: bytes = b""
 
 
 class Header(NamedTuple):
@@ -75,6 +76,7 @@ def store(docs: Sequence[Doc], name: str, header: str, analysis: Analysis, token
     roles, effects, cues, pooled = analysis.roles, analysis.effects, analysis.cues, analysis.pooled
     scores, vectors = pooled.scores.tobytes(), analysis.vectors.tobytes()
     attributes, counts = tokens.attributes.tobytes(), tokens.word_counts.tobytes()
+    extents = b"" if tokens.extents is None else tokens.extents.tobytes()
     offsets = tokens.attributes[:, 1].data
     classes = b"" if analysis.nodes is None else analysis.nodes.tobytes()
     row, token_row = 4 * pooled.scores.shape[1], 8 * len(TOKEN_ATTRIBUTES)
@@ -100,6 +102,7 @@ def store(docs: Sequence[Doc], name: str, header: str, analysis: Analysis, token
             vectors[word * row : end * row],
             classes[4 * word : 4 * end],
             cues[word:end],
+            extents[8 * word : 8 * end],
         )
         word, token, score = end + 1, token_end + 1, score + row
 

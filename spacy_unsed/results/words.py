@@ -90,9 +90,12 @@ class ScoredWords:
         covered[starts[stretch.first] : starts[stretch.last - 1] + lengths[stretch.last - 1]] = True
         counts = np.frombuffer(record.word_counts, np.uint32)
         keep = np.repeat(taken, counts)
+        extents = np.column_stack((starts, lengths)).repeat(counts, axis=0)
+        if record.extents:
+            own = np.frombuffer(record.extents, np.int32).reshape(-1, 2)
+            extents = np.where(own[:, 1:] > 0, own + np.array([stretch.shift, 0]), extents)
         columns = (
-            np.repeat(starts, counts),
-            np.repeat(lengths, counts),
+            *extents.T,
             np.frombuffer(record.roles, np.uint8),
             np.frombuffer(record.effects, np.uint8),
             np.frombuffer(_inferred_cues(record) if record.cues is None else record.cues, np.uint8),

@@ -10,7 +10,9 @@ from ..language.roles import (
     CHARGED,
     CONTENT,
     LETTERED,
+    MARK_ROLES,
     NEGATORS,
+    SENTENCE_ENDS,
     Role,
     capitalised,
     in_any_case,
@@ -159,7 +161,7 @@ _PART_OF_NAME = one_of(_CAPITAL_CONTENT, capitalised(Role.NAME, Role.UNKNOWN, Ro
 _NAME = role_pattern(f"""
     {one_of(_CAPITAL_CONTENT, capitalised(Role.NAME, Role.UNKNOWN, Role.NAME_LIKE, Role.HONORIFIC))}
     # Only a word such as "Joy" can be a name with no capital after it.
-    (?!{one_of(*LETTERED, Role.PAUSE, Role.STOP, Role.END)} (?<!{_NAME_LIKE}.))
+    (?!{one_of(*LETTERED, Role.PAUSE, *SENTENCE_ENDS)} (?<!{_NAME_LIKE}.))
     (?:
         # Miss Carter
         (?<={_TITLE}) {_PART_OF_NAME}{{1,3}}
@@ -185,7 +187,7 @@ def names(roles: bytes, effects: bytearray) -> Iterator[Change]:
 
 
 _FOREIGN, _UNKNOWN = in_any_case(Role.FOREIGN), in_any_case(Role.UNKNOWN)
-_IN_SENTENCE = none_of(Role.STOP, Role.END)
+_IN_SENTENCE = none_of(*SENTENCE_ENDS)
 _STRANGE = role_pattern(f"""
     {one_of(_FOREIGN, Role.UNKNOWN)}
     # A foreign word, or two unknown ones with at most one word between
@@ -194,9 +196,9 @@ _STRANGE = role_pattern(f"""
         | {_IN_SENTENCE}? {one_of(_UNKNOWN)}
     )
 """)
-_SENTENCE_END = role_pattern(one_of(Role.STOP, Role.END))
+_SENTENCE_END = role_pattern(one_of(*SENTENCE_ENDS))
 _EMOJI = role_pattern(one_of(Role.EMOJI) + "+")
-_NO_SIGN_OF_HOME = _FOREIGN + _UNKNOWN + in_any_case(Role.NAME, Role.EMOJI, Role.HYPHEN, Role.PAUSE, Role.STOP)
+_NO_SIGN_OF_HOME = _FOREIGN + _UNKNOWN + in_any_case(Role.NAME, Role.EMOJI, *MARK_ROLES)
 # An unknown word with a capital may well be a name.
 _STRANGENESS = (*((role, 1.5) for role in _FOREIGN), (Role.UNKNOWN, 1.0), (capitalised(Role.UNKNOWN)[0], 0.5))
 
@@ -206,7 +208,7 @@ def foreign(roles: bytes, effects: bytearray) -> Iterator[Change]:
     end = 0
     while match := _STRANGE.search(roles, end):
         found = match.start()
-        start = max(roles.rfind(Role.STOP, end, found), roles.rfind(Role.END, end, found), end - 1) + 1
+        start = _sentence_start(roles, end, found)
         stop = _SENTENCE_END.search(roles, found)
         end = stop.start() if stop else len(roles)
         sentence = roles[start:end]
@@ -215,6 +217,26 @@ def foreign(roles: bytes, effects: bytearray) -> Iterator[Change]:
             yield start, end, Effect.FOREIGN, None
             for emoji in _EMOJI.finditer(roles, start, end):
                 yield emoji.start(), emoji.end(), Effect.NONE, None
+
+
+_ANSWERED = role_pattern(f"""
+    {one_of(Role.QUESTION)} (?P<answer>{one_of(in_any_case(*NEGATORS))}){_REST}
+    (?:{one_of(Role.FUNCTION, Role.INTENSIFIER, Role.SOFTENER)}{_REST}){{0,2}} (?={one_of(Role.PAUSE, *SENTENCE_ENDS)})
+""")
+
+
+def answered(roles: bytes, effects: bytearray) -> Iterator[Change]:
+    """A bare "No" or "Not really" negates the question before it."""
+    for match in _ANSWERED.finditer(roles):
+        earliest = max(0, match.start() - CLAUSE_WORDS)
+        end = earliest + len(roles[earliest : match.start()].rstrip(bytes((Role.STOP, Role.QUESTION))))
+        start = _sentence_start(roles, earliest, end)
+        if Effect.NEGATED not in effects[start:end]:
+            yield start, end, Effect.NEGATED, match.start("answer")
+
+
+def _sentence_start(roles: bytes, earliest: int, word: int) -> int:
+    return max(earliest, *(roles.rfind(role, earliest, word) + 1 for role in SENTENCE_ENDS))
 
 
 RULES = (degree, contrast, overruling, unreal, negation)

@@ -147,9 +147,9 @@ class Tables:
         return parse_catalogue(self.manifest["emotions"])
 
     @property
-    def edition(self) -> int:
-        """The format that they were first stored in. Text is read and pooled as it was then."""
-        return int(self.manifest["edition"])
+    def literal(self) -> bool:
+        """Whether they date from format 1, when markup and line breaks were not read. They keep their answers."""
+        return bool(self.manifest["edition"] == 1)
 
     def _part(self, kind: str) -> bytes | None:
         return self._zips[part["file"]] if (part := self.manifest.get(kind)) else None

@@ -22,8 +22,8 @@ Spellings = Callable[[NDArray[np.intp]], list[str]]
 SLOTS = 2**21
 MAX_CODES = 2**22
 
-_READ_AS = {b"\xff": "", b"-": DASH}
-"""The first stands between texts, since no UTF-8 holds it."""
+_READ_AS = {b"\xff": "", b"-": DASH, b"\xfe": "\n"}
+"""No UTF-8 holds the bytes that stand for the end of a text and for a line break."""
 _PADDING = b" " * 16
 _BLANK_LINE = re.compile(BLANK_LINE.encode())
 _FIRST_BYTES = np.array([2 ** (8 * min(n, 8)) - 1 for n in range(17)], dtype=np.uint64)
@@ -99,8 +99,8 @@ def _joined(texts: Sequence[str]) -> bytes:
     encoded = [text.encode("utf-8", "replace") for text in texts]
     encoded[0] = _PADDING + encoded[0]
     data = b" \xff ".join([*encoded, _PADDING])
-    # Cutting at white space would lose blank lines, which end a sentence as a full stop does.
-    return _BLANK_LINE.sub(b" . ", data) if b"\n" in data else data
+    # Cutting at white space would lose line breaks, and blank lines, which end a sentence as a full stop does.
+    return _BLANK_LINE.sub(b" . ", data).replace(b"\n", b" \xfe ") if b"\n" in data else data
 
 
 def _runs(data: bytes) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -18,7 +18,7 @@ LOWER, TITLE, UPPER, MIXED = range(4)
 CASE_BITS = 2
 # Rows that stand for no word come first. No word has these names, since none holds a bracket.
 SPECIAL = ("<end>", "<unknown>", "<joined>", *MARKS.values())
-END, UNKNOWN, JOINED, HYPHEN, PAUSE, STOP = range(len(SPECIAL))
+END, UNKNOWN, JOINED, HYPHEN, PAUSE, STOP, QUESTION, EXCLAMATION, LINE = range(len(SPECIAL))
 
 _FACTOR = np.uint32(40_503)
 _MASK = np.uint32(2**18 - 1)
@@ -103,9 +103,13 @@ class Lexicon:
         # Most runs are one word and nothing else.
         if run.isalpha() and self.speller.is_plain(run.lower()):
             return [self.find(run) << CASE_BITS | case_of(run)]
+        return [code for _, code in self.words(run)]
+
+    def words(self, run: str) -> list[tuple[str, int]]:
+        """Each word and mark of a run, with its code."""
         # An emoji that the tables lack is no sign of another language, so it is dropped.
         return [
-            row << CASE_BITS | case_of(word)
+            (word, row << CASE_BITS | case_of(word))
             for word in self._split(run)
             if (row := self.find(word)) != UNKNOWN or word[0].isalpha()
         ]

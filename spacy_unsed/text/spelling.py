@@ -11,7 +11,7 @@ from itertools import product
 from ..language.cues import Cues
 
 # Marks that are not words. None of them can be mistaken for one, since a word starts with a letter.
-MARKS = {"hyphen": "-", "pause": ",", "stop": "."}
+MARKS = {"hyphen": "-", "pause": ",", "stop": ".", "question": "?", "exclamation": "!", "line": "\n"}
 DASH = "--"
 """How to read a hyphen that a space follows: it ends a clause instead of joining two words."""
 MAX_WORD = 60
@@ -25,6 +25,8 @@ _ADDRESS = (
     r"|(?<![\w.-])(?:[\w-]{1,63}+\.){1,5}(?:com|org|net|edu|gov|io|co|uk|ly|info|html?|jpe?g|png|gif|pdf)\b(?:/\S*)?)"
 )
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ`´", "'") | dict.fromkeys("\u00ad\u200b\u2060\ufeff"))
+_PIECE = 500
+_SYMBOL = re.compile(r"[+$%&*=@^~£€]|(?<=\w)#|\d+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _STRETCH = re.compile(r"(.)\1\1+")
 _ECHO = re.compile(r"(..)\1{2,}")
@@ -47,7 +49,8 @@ class Speller:
         rest = (
             rf"(?P<face>(?={openers})(?:{faces})(?![^\W_]))"
             rf"|(?P<word>#?{_LETTERS}(?:'{_LETTERS})*+)|(?P<emoji>{EMOJI})|(?P<number>\d++(?:[.,:]\d++)*+[^\W_]*+)"
-            rf"|(?P<stop>[.!?。।\u2029]|{BLANK_LINE})|(?P<pause>[,;:()\[\]—–]|--++)|(?P<hyphen>-)"
+            rf"|(?P<stop>[.。।\u2029]|{BLANK_LINE})|(?P<question>\?)|(?P<exclamation>!)|(?P<line>\n)"
+            r"|(?P<pause>[,;:()\[\]—–]|--++)|(?P<hyphen>-)"
         )
         self._pieces = re.compile(f"{literal}|{dotted}|{rest}")
         # Looking for addresses is the slow part, and most runs cannot hold one.
@@ -63,7 +66,9 @@ class Speller:
         `ranks`, the known words by frequency, lets stretched words and hashtags be read.
         """
         if not run.isascii():
-            run = unicodedata.normalize("NFKC", run.translate(_APOSTROPHES))
+            run = run.translate(_APOSTROPHES)
+            # Normalizing takes quadratic time over a run of combining marks, and no word is as long as a piece.
+            run = "".join(unicodedata.normalize("NFKC", run[i : i + _PIECE]) for i in range(0, len(run), _PIECE))
         elif run.isalpha() and run not in self.emoticons:
             return self._words(run, ranks)
         pieces: list[str] = []
@@ -112,11 +117,18 @@ class Speller:
         return face if face in self.emoticons else face[:-2] + face[-1]
 
 
-def speller_for(cues: Cues, entries: Iterable[str]) -> Speller:
-    """A speller that keeps the numbers, symbols and handles in a user's entries, as in "1 star" and "$$$"."""
-    plain = Speller(cues)
-    dropped = [run.lower() for entry in entries for run in entry.split() if not plain.split(run)]
-    literals = {piece for run in dropped for piece in re.findall(r"[@\w]+|\S", run)}
+def speller_for(cues: Cues, entries: Iterable[str], literal: bool = False) -> Speller:
+    """A speller that keeps the numbers, symbols and handles in a user's entries, as in "1 star", "$$$" and "C++".
+
+    A `literal` one, like that of the first release, drops the symbols that a word has around it.
+    """
+    plain, runs = Speller(cues), [run for entry in entries for run in entry.split()]
+    literals = {piece for run in runs if not plain.split(run) for piece in re.findall(r"[@\w]+|\S", run.lower())}
+    if not literal:
+        worded = (
+            run for run in runs if any(word.isalpha() for word in plain.split(run)) and run not in plain.emoticons
+        )
+        literals.update(symbol for run in worded for symbol in _SYMBOL.findall(run))
     return Speller(cues, literals) if literals else plain
 
 

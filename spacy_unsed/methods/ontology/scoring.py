@@ -38,12 +38,12 @@ class OntologyLookup(Lookup):
         return super()._analyse(words)._replace(nodes=self._nodes.take(words.rows))
 
 
-def ontology_method(tree: Sequence[Class], cues: Cues, settings: OntologySettings) -> Method:
+def ontology_method(tree: Sequence[Class], cues: Cues, settings: OntologySettings, literal: bool) -> Method:
     lang, pack, paper = cues.lang, pack_for(cues.lang), settings.method == "paper"
     entries = [
         (entry.lower(), i) for i, node in enumerate(tree) for entry in [node.name, *(() if paper else node.forms)]
     ]
-    speller = speller_for(cues, (entry for entry, _ in entries))
+    speller = speller_for(cues, (entry for entry, _ in entries), literal)
     spell = Lexicon(speller, casual=False).spell
     # The tree is in breadth-first order, so the first class with a word is the shallowest.
     classes: dict[Phrase, int] = {}
@@ -72,5 +72,5 @@ def ontology_method(tree: Sequence[Class], cues: Cues, settings: OntologySetting
         matrix[row, primaries[node]] = 1 / tree[node].depth
         nodes[row], roles[row] = node, Role.PLEASANT
     rules = (negation,) if settings.context and not paper else ()
-    reader = WordReader(lexicon, role_table(lexicon, roles, cues, {}), rules)
+    reader = WordReader(lexicon, role_table(lexicon, roles, cues, {}), rules, literal=literal)
     return OntologyLookup(reader, matrix, Pooling(labels, 0, "sum"), tree, nodes)
