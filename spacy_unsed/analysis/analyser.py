@@ -89,10 +89,10 @@ class Analyser:
         return np.array(self.component.method.words, dtype=object)
 
     def _docs(self, texts: Iterable[str]) -> Iterator[Doc]:
-        docs = map(self._tokenise, texts)
+        docs = map(self.tokenise, texts)
         return self.nlp.pipe(docs, disable=[self.component.name]) if self.component.method.needs_docs else docs
 
-    def _tokenise(self, text: str) -> Doc:
+    def tokenise(self, text: str) -> Doc:
         if self.component.method.needs_docs and len(text) > self.nlp.max_length:
             raise UnsedError(
                 f"A text of {len(text):,} characters is too long to parse. Cut it up, as with --by sentence."

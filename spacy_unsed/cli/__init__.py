@@ -16,6 +16,7 @@ from .build import build
 from .evaluate import evaluate
 from .explain import explain
 from .label import label
+from .mentions import mentions
 from .options import with_option_groups
 from .report import report
 from .words import words
@@ -59,5 +60,5 @@ def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-for _command in (label, explain, report, words, evaluate, build):
+for _command in (label, mentions, explain, report, words, evaluate, build):
     app.command()(_without_traceback(with_option_groups(_command)))

@@ -29,6 +29,8 @@ class Pack:
     feelings: str = ""
     """The file of further words that get a column of counts."""
     ontology: str = ""
+    mentions: str = ""
+    """The file of the words that tell who feels something and why."""
 
     @property
     def stemmers(self) -> Sequence[str]:

@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING
 from spacy.language import Language
 
 from ..errors import UnsedError
+from ..mentions.stored import register_mentions
 from ..results.extensions import register_extensions
 from ..settings import OntologySettings, Settings
 
 if TYPE_CHECKING:
+    from .mentions import EmotionMentions
     from .ontology import OntologyEmotion
     from .unsed import Unsed
 
@@ -23,6 +25,8 @@ with suppress(UnsedError):
     register_extensions(Settings.extension)
 with suppress(UnsedError):
     register_extensions(OntologySettings.extension, ontology=True)
+with suppress(UnsedError):
+    register_mentions()
 
 
 def _score_weights(extension: str) -> dict[str, float | None]:
@@ -77,6 +81,20 @@ def make_ontology_emotion(
 
     settings = OntologySettings(ontology=ontology, method=method, context=context, extension=extension)
     return OntologyEmotion(nlp, name, settings, lazy=_may_be_loading())
+
+
+@Language.factory(
+    "emotion_mentions",
+    default_config={"detector": None, "characters": []},
+    requires=["token.dep", "token.pos"],
+    assigns=["doc._.emotion_mentions", "doc.spans"],
+)
+def make_emotion_mentions(
+    nlp: Language, name: str, detector: str | None, characters: dict[str, list[str]] | list[str | list[str]]
+) -> "EmotionMentions":
+    from .mentions import EmotionMentions
+
+    return EmotionMentions(name, str(nlp.lang), detector, characters)
 
 
 def _may_be_loading() -> bool:

@@ -1,0 +1,107 @@
+"""`unsed mentions`"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, count, tee
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from typer import Option
+
+from ..analysis.analyser import Analyser
+from ..analysis.mentions import MentionRecord, default_parser, mentions_of
+from ..files.books import Unit, is_wrapped, split
+from ..files.sheets import output_format, write_sheet
+from ..files.sheets.sheet import Row, cell_text
+from ..files.streams import read_nested
+from ..files.terminal import note
+from ..mentions.cast import read_characters
+from ..mentions.quotations import has_dialogue
+from .inputs import Source, with_progress
+from .options import DetectorOptions
+
+COLUMNS = ["start", "end", "emotion", "score", "cue", "experiencer", "character", "cause", "sentence"]
+DETAILS = ["kind", "target", "by_writer"]
+
+_Mentioned = Iterator[tuple[Row, int, list[MentionRecord]]]
+"""For each text: the cells that its rows start with, its offset in its file, and its mentions."""
+
+
+def mentions(
+    *,
+    source: Source,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="Where to write; its suffix sets the format. [default: standard output]"),
+    ] = None,
+    characters: Annotated[
+        Path | None, Option(help='A JSON or YAML file of names and aliases: {"Elizabeth": ["Lizzy"]}.')
+    ] = None,
+    options: DetectorOptions,
+) -> None:
+    """List each feeling in a table or a book, with who feels it and why.
+
+    Writes a row for each mention. Needs an English parser, and takes en_core_web_sm unless --pipeline names another.
+
+    Example: unsed mentions novel.txt --output mentions.csv
+    """
+    with source.opened() as source:
+        is_text = source.format == ".txt"
+        format = output_format(output, ".csv" if is_text else source.format)
+        source.protect_from(output)
+        aliases = read_characters(read_nested(characters)) if characters else {}
+        analyser = replace(options, pipeline=options.pipeline or default_parser()).analyser()
+        sheet, place = (replace(source, by=Unit.DOCUMENT) if is_text else source).table(analyser.abbreviations)
+        if is_text:
+            kept, found = ["file"], _in_files(source, sheet.rows(), analyser, aliases)
+        else:
+            kept, found = sheet.columns, _in_cells(sheet.rows(), place, analyser, aliases)
+        totals: Counter[str] = Counter()
+        rows = with_progress(_rows(found, analyser, totals), "mentions")
+        # A workbook is extended row for row, and here a row may have many mentions or none.
+        write_sheet(output, format, kept + _new_columns(kept), rows, None if format == ".xlsx" else sheet)
+    note(
+        f"Found {totals['mentions']:,} mentions in {totals['texts']:,} texts: {totals['experiencer']:,} with an "
+        f"experiencer, {totals['character']:,} with a character and {totals['cause']:,} with a cause."
+    )
+
+
+def _in_cells(rows: Iterable[Row], place: int, analyser: Analyser, aliases: Mapping[str, str]) -> _Mentioned:
+    rows, ahead = tee(rows)
+    for row, found in zip(rows, mentions_of(analyser, (cell_text(row[place]) for row in ahead), aliases), strict=True):
+        yield row, 0, found
+
+
+def _in_files(source: Source, documents: Iterable[Row], analyser: Analyser, aliases: Mapping[str, str]) -> _Mentioned:
+    """A book is read whole, whatever the unit, since who speaks depends on all that went before."""
+    for name, origin, *_, text in documents:
+        is_book = source.by is not Unit.LINE and (is_wrapped(text) or has_dialogue(text))
+        unit = Unit.DOCUMENT if is_book else source.by or (Unit.DOCUMENT if source.file.is_dir() else Unit.LINE)
+        if not source.by and not source.file.is_dir():
+            note("Reading it as one book." if is_book else "Reading by line; --by document reads it as one text.")
+        stretches = list(split(text, Unit.DOCUMENT if unit is Unit.SENTENCE else unit, analyser.abbreviations))
+        found = mentions_of(analyser, (text[start:end] for start, end in stretches), aliases, books=is_book)
+        for (start, _), records in zip(stretches, found, strict=True):
+            yield [name], origin + start, records
+
+
+def _rows(found: _Mentioned, analyser: Analyser, totals: Counter[str]) -> Iterator[Row]:
+    for cells, origin, records in found:
+        totals.update(texts=1, mentions=len(records))
+        for record in records:
+            totals.update(part for part in ("experiencer", "character", "cause") if getattr(record, part))
+            [[score]] = analyser.pooling.rounded(np.array([[record.score]], dtype=np.float32))
+            shown = record._replace(start=origin + record.start, end=origin + record.end, score=score)
+            yield [*cells, *(getattr(shown, column) for column in COLUMNS + DETAILS)]
+
+
+def _new_columns(taken: Sequence[str]) -> list[str]:
+    """Names for the results that none of the user's columns has."""
+    used = {name.strip().casefold() for name in taken}
+    prefixes = chain(("", "mention_"), (f"mention_{n}_" for n in count(2)))
+    prefix = next(prefix for prefix in prefixes if used.isdisjoint(prefix + name for name in COLUMNS + DETAILS))
+    if prefix:
+        note(f"Some of the usual column names are taken, so the new ones start with {prefix!r}.")
+    return [prefix + name for name in COLUMNS + DETAILS]

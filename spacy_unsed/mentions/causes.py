@@ -1,0 +1,132 @@
+"""The phrase or clause that says what a feeling is at, about or because of."""
+
+from spacy.tokens import Span, Token
+
+from .lists import WordLists
+from .syntax import (
+    PREDICATES,
+    SUBJECTS,
+    VERBAL,
+    antecedent,
+    child,
+    clause_head,
+    first_conjunct,
+    following,
+    noun_phrase,
+    phrase,
+    subject_of,
+)
+
+_CLAUSE_LABELS = ("ccomp", "xcomp", "advcl", "acl", "relcl", "pcomp")
+
+
+def stated_cause(word: Token, lists: WordLists, last: Token | None = None) -> Span | None:
+    """The complement of a word of feeling, or else a clause of reason. `last` ends the idiom that `word` heads."""
+    return complement(word, lists, last) or reason(word, lists)
+
+
+def complement(word: Token, lists: WordLists, last: Token | None = None) -> Span | None:
+    """Such as "of him" or "that he left". The parser often hangs these elsewhere, so the next word is tried first."""
+    after = following(last or word)
+    while after and (after.dep_ == "prt" or (after.pos_ == "ADV" and after.lower_ not in lists.reasons)):
+        after = following(after)
+    if after and (found := _starting_at(after, word, lists)):
+        return found
+    heads = [word]
+    if (first := first_conjunct(word)).dep_ in PREDICATES:
+        heads.append(first.head)
+    for head in heads:
+        for dependent in head.rights:
+            start = dependent.left_edge
+            is_attached = dependent.dep_ in ("prep", "agent", "ccomp", "xcomp") and start.i > (last or word).i
+            if is_attached and (found := _starting_at(start, word, lists)):
+                return found
+    # In "shocked and saddened by the news", both have the one cause.
+    joined = child(word, "conj")
+    if joined and joined.i - word.i <= 3 and joined.lower_ in lists.feelings and not child(joined, *SUBJECTS):
+        return complement(joined, lists)
+    return None
+
+
+def reason(word: Token, lists: WordLists) -> Span | None:
+    """A clause with "because" or "when", or a phrase with "because of", on the verb that the word belongs to."""
+    for dependent in clause_head(word).children:
+        if dependent.dep_ in ("advcl", "prep") and not dependent.is_ancestor(word) and dependent.i != word.i:
+            opening = dependent.left_edge.lower_
+            if opening in lists.reasons and opening not in lists.relatives:
+                return phrase(dependent, dependent.left_edge.i)
+    return None
+
+
+def as_cause(thing: Token | None, word: Token, lists: WordLists) -> Span | None:
+    """A subject or object as the cause of `word`. The "it" of "it annoys me that he left" gives way to the clause."""
+    if thing is None:
+        return None
+    thing = antecedent(thing, lists)
+    if thing.lower_ in lists.placeholders and (meant := _postponed(word, lists)):
+        return meant
+    whole = phrase(thing)
+    # "The noise that scared her" would hold the feeling in its own cause.
+    return whole if whole and not whole.start <= word.i < whole.end else noun_phrase(thing)
+
+
+def _postponed(word: Token, lists: WordLists) -> Span | None:
+    head = word
+    for _ in range(3):
+        for dependent in head.rights:
+            if dependent.dep_ in _CLAUSE_LABELS and dependent.left_edge.i > word.i and dependent.pos_ in VERBAL:
+                opening = dependent.left_edge
+                if dependent.dep_ != "advcl" or opening.lower_ in lists.reasons or opening.pos_ in ("PART", "ADP"):
+                    return phrase(dependent, opening.i)
+        if head.dep_ not in (*PREDICATES, "ccomp", "dobj", "conj"):
+            break
+        head = head.head
+    return None
+
+
+def _starting_at(start: Token, word: Token, lists: WordLists) -> Span | None:
+    text = start.lower_
+    if start.dep_ in ("mark", "aux", "advmod") and start.head.i > start.i:
+        opens = text in lists.reasons or text in lists.cause_prepositions
+        return phrase(start.head, start.i) if opens and not _is_result(start, word, lists) else None
+    if text in lists.cause_prepositions or (text == "in" and word.lower_ in lists.taking_in):
+        noun = child(start, "pobj", "pcomp")
+        if noun is None:
+            return _stranded(start, lists)
+        return None if _is_circumstance(noun, start, lists) else phrase(start, start.i)
+    if word.pos_ == "NOUN":
+        return None
+    if start.tag_ == "VBG" and start.dep_ in _CLAUSE_LABELS:
+        return phrase(start, start.i)
+    # "Glad you came" has no "that".
+    verb = clause_head(start)
+    if verb.dep_ == "ccomp" and verb.left_edge.i == start.i and verb.head.i <= word.i and not start.is_punct:
+        return phrase(verb, start.i)
+    return None
+
+
+def _stranded(preposition: Token, lists: WordLists) -> Span | None:
+    """ "The man she was afraid of"."""
+    verb = clause_head(preposition)
+    return noun_phrase(verb.head) if verb.dep_ == "relcl" else None
+
+
+def _is_circumstance(noun: Token, preposition: Token, lists: WordLists) -> bool:
+    """ "For a week" tells when, and "with rage" how."""
+    if noun.lower_ in lists.times and not child(noun, "prep", "relcl", "acl"):
+        return preposition.lower_ not in ("about", "with", "of", "by")
+    is_manner = preposition.lower_ in lists.manner_prepositions and not child(noun, "poss")
+    return is_manner and noun.lower_ in lists.nouns
+
+
+def _is_result(start: Token, word: Token, lists: WordLists) -> bool:
+    """ "Too scared to move", and "so angry that I left" where the same person acts."""
+    degrees = {modifier.lower_ for modifier in word.children if modifier.dep_ == "advmod"}
+    if start.dep_ == "aux":
+        return not degrees.isdisjoint(lists.too)
+    if degrees.isdisjoint(lists.so) or start.lower_ not in lists.relatives:
+        return False
+    feeler, actor = subject_of(word, lists), child(start.head, "nsubj")
+    if not feeler or not actor or actor.lower_ not in lists.writers | lists.he | lists.she:
+        return False
+    return actor.lower_ == feeler.lower_ or (feeler.pos_ != "PRON" and actor.lower_ not in lists.writers)

@@ -1,0 +1,128 @@
+"""From a text's parsed pieces to its mentions. Each piece is read once and let go, and characters are found last."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from spacy.tokens import Doc, Span
+
+from ..errors import UnsedError
+from .constructions import Kind
+from .feelings import Feeling, find_feelings
+from .lists import WordLists
+from .references import Form, Reference, Saying, find_references
+from .story import Story
+from .syntax import NOMINAL, child, noun_phrase
+
+Extent = tuple[int, int]
+"""The offsets of a stretch of characters."""
+
+INSTALL_PARSER = "python -m spacy download en_core_web_sm"
+
+
+class Found(NamedTuple):
+    """A mention as plain data."""
+
+    emotion: str
+    score: float
+    kind: str
+    cue: Extent
+    experiencer: Extent | None
+    cause: Extent | None
+    sentence: Extent
+    character: str | None = None
+    target: str | None = None
+    by_writer: bool = False
+
+
+class _Pending(NamedTuple):
+    """A mention, and the places of the words that its people will be found from."""
+
+    found: Found
+    feeler: int | None
+    target: int | None
+    voiced: bool
+    """Whether it is the feeling of whoever speaks or writes."""
+
+
+class Finder:
+    """Gathers the mentions of one text."""
+
+    def __init__(self, lists: WordLists, characters: Mapping[str, str]) -> None:
+        self._lists, self._characters = lists, characters
+        self._pending: list[_Pending] = []
+        self._references: list[Reference] = []
+        self._sayings: list[Saying] = []
+
+    def read(self, doc: Doc, record: str, place: Callable[[int], int] | None = None) -> None:
+        """Takes the next piece. `place` turns an offset in it into one in the text, unless it is the whole text."""
+        if len(doc) and not (doc.has_annotation("DEP") and doc.has_annotation("POS")):
+            raise UnsedError(
+                f"Mentions need a tagger and a parser earlier in the pipeline. Run `{INSTALL_PARSER}`, and start from "
+                'spacy.load("en_core_web_sm"), or give a command --pipeline en_core_web_sm.'
+            )
+        feelings = find_feelings(doc, record, self._lists)
+        self._pending += [self._plain(feeling, place or int) for feeling in feelings]
+        if place or feelings:
+            references, sayings = find_references(doc, self._lists, place or int)
+            self._references += references
+            self._sayings += sayings
+
+    def finish(self, text: str, is_book: bool = False) -> list[Found]:
+        if not self._pending:
+            return []
+        feelers = (pending.feeler for pending in self._pending if pending.feeler is not None)
+        story = Story(text, self._references, self._sayings, feelers, self._lists, self._characters)
+        return [self._with_people(pending, story, text, is_book or story.has_dialogue) for pending in self._pending]
+
+    def _plain(self, feeling: Feeling, place: Callable[[int], int]) -> _Pending:
+        def extent(span: Span) -> Extent:
+            return place(span.start_char), place(span.end_char - 1) + 1
+
+        kind, feeler, cause, voiced = feeling.parts
+        who = noun_phrase(feeler) if feeler else None
+        found = Found(
+            feeling.emotion,
+            feeling.score,
+            kind.value,
+            extent(feeling.cue),
+            extent(who) if who else None,
+            extent(cause) if cause else None,
+            extent(feeling.cue[0].sent),
+        )
+        # "Jane and Elizabeth" are no one character.
+        is_one = feeler is not None and who is not None and who.end == feeler.i + 1
+        target = _person_in(cause) if cause and kind is not Kind.IMPLIED else None
+        return _Pending(
+            found,
+            place(feeler.idx) if feeler and is_one else None,
+            None if target is None else place(target),
+            feeler.lower_ in self._lists.writers if feeler else voiced,
+        )
+
+    def _with_people(self, pending: _Pending, story: Story, text: str, is_fiction: bool) -> Found:
+        found, place = pending.found, pending.found.cue[0]
+        is_spoken = story.is_spoken(place)
+        if found.experiencer:
+            reference = story.reference_at(pending.feeler)
+            is_noun = reference is None or reference.form is Form.NOUN
+            listed = story.listed(text[slice(*found.experiencer)]) if is_noun else None
+            person = listed or story.person_at(pending.feeler)
+        else:
+            is_speakers = pending.voiced and is_spoken and found.kind in (Kind.NAMED, Kind.SHOWN)
+            person = story.voice_at(place) if is_speakers else None
+        target = story.person_at(pending.target)
+        return found._replace(
+            character=person.name if person else None,
+            target=target.name if target and target.certain and target is not person else None,
+            by_writer=pending.voiced and not is_spoken and not is_fiction,
+        )
+
+
+def _person_in(cause: Span) -> int | None:
+    """Where the word is that may name whom a feeling is at: "him" in "of him", and "his" in "at his rudeness"."""
+    head = cause.root
+    if head.pos_ == "ADP":
+        head = child(head, "pobj") or head
+    if head.pos_ not in NOMINAL:
+        return None
+    return head.idx if head.pos_ != "NOUN" or head.is_title else (child(head, "poss") or head).idx
