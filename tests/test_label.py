@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-from datetime import datetime
 
 import openpyxl
 import pytest
@@ -12,6 +11,7 @@ from hypothesis import strategies as st
 from spacy_unsed import UnsedError
 from spacy_unsed.files.books import Unit, split
 from spacy_unsed.files.sheets import open_sheet
+from spacy_unsed.files.sheets.sheet import Hints
 
 ROWS = [
     ["id", "review", "when"],
@@ -61,7 +61,7 @@ def test_csv(tmp_path):
 )
 @pytest.mark.parametrize("column", [None, "Review"])
 def test_files_as_people_save_them(tmp_path, content, column):
-    sheet = open_sheet(save(tmp_path / "a.csv", content), column)
+    sheet = open_sheet(save(tmp_path / "a.csv", content), Hints(column))
     assert (list(sheet.rows()), sheet.text_column(column)) == (ROWS[1:], 1)
 
 
@@ -113,29 +113,6 @@ def test_jsonl_keeps_its_records_and_an_existing_emotion(tmp_path):
     first, second = map(json.loads, result.stdout.splitlines())
     assert (first["n"], first["unsed_emotion"], "Emotion" in first) == ({"a": [1]}, "joy", False)
     assert (second["Emotion"], second["unsed_emotion"]) == ("mine", None)
-
-
-def test_a_workbook_keeps_its_other_sheets_formulas_and_types(tmp_path):
-    book = openpyxl.Workbook()
-    book.active.append(["=SUM(1,2)"])
-    page = book.create_sheet("Answers")
-    for row in (
-        ["Survey"],
-        [],
-        ["id", "Comment", "day", "sum"],
-        ["007", "great =)", datetime(2024, 2, 1), "=1+1"],
-        ["008", "=)"],
-    ):
-        page.append(row)
-    page["B5"].data_type = "s"
-    book.save(path := tmp_path / "a.xlsx")
-    assert open_sheet(path).layout["sheet"] == "Answers"
-    run("label", path, "--sheet", "answers", "-o", path)
-    book = openpyxl.load_workbook(path)
-    assert book["Sheet"]["A1"].value == "=SUM(1,2)"
-    assert [cell.value for cell in book["Answers"][4]][:5] == ["007", "great =)", datetime(2024, 2, 1), "=1+1", "joy"]
-    assert (book["Answers"]["L5"].value, book["Answers"]["L5"].data_type) == ("=)", "s")
-    assert "Its sheets are 'Sheet', 'Answers'" in run("label", path, "--sheet", "x", fails=True).stderr
 
 
 def test_text_never_becomes_a_formula(tmp_path):

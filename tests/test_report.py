@@ -9,7 +9,7 @@ from conftest import require, run
 
 from spacy_unsed import UnsedError
 from spacy_unsed.analysis.report.arcs import smooth
-from spacy_unsed.analysis.report.months import month_reader
+from spacy_unsed.analysis.report.months import Dates
 from spacy_unsed.analysis.report.shares import wilson
 
 MARKUP = "<img src=x onerror=alert(1)></p>"
@@ -106,7 +106,7 @@ def test_smoothing_keeps_a_level_arc_level_at_its_ends():
     ],
 )
 def test_months(cell):
-    assert month_reader([cell], None)(cell) == "2024-03"
+    assert Dates([cell]).month(cell) == "2024-03"
 
 
 @pytest.mark.parametrize(
@@ -115,8 +115,8 @@ def test_months(cell):
 )
 def test_dates_are_never_guessed(cells, message):
     with pytest.raises(UnsedError, match=message):
-        month_reader(cells, None)(cells[0])
-    assert month_reader(["01/02/2024"], "%d/%m/%Y")("01/02/2024") == "2024-02"
+        Dates(cells)
+    assert Dates(["01/02/2024"], "%d/%m/%Y").month("01/02/2024") == "2024-02"
 
 
 def test_a_books_page(tmp_path, show):

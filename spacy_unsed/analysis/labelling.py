@@ -70,15 +70,17 @@ class Labeller:
             for row, label, own_scores, words, known in zip(*found, strict=True):
                 yield [*row, label, *own_scores, ", ".join(words), known] if label else row + blank
 
+    @property
+    def labelled(self) -> int:
+        return self.labels.total() - self.labels[None]
+
     def remarks(self) -> Iterator[str]:
-        texts = self.labels.total() - self.labels[None]
-        shares = ", ".join(f"{label} {n / texts:.1%}" for label, n in self.labels.most_common() if label)
-        blank = f" {self.labels[None]:,} blank." if self.labels[None] else ""
-        yield f"Labelled {texts:,} texts: {shares}.{blank}" if texts else f"Labelled 0 texts.{blank}"
+        if shares := ", ".join(f"{label} {n / self.labelled:.1%}" for label, n in self.labels.most_common() if label):
+            yield f"Labels: {shares}."
         yield from self.doubts()
 
     def doubts(self) -> Iterator[str]:
-        texts, share = self.labels.total() - self.labels[None], self.known / max(1, self.words)
+        texts, share = self.labelled, self.known / max(1, self.words)
         if texts and share < (FEW_KNOWN_TO_ONTOLOGY if self.analyser.component.has_tree else FEW_KNOWN):
             yield f"Few of the words are known ({share:.0%}). Is this another language, or the wrong column?"
         elif texts > 2 and self.labels[NEUTRAL] == texts and self.words <= 2 * texts:

@@ -2,8 +2,11 @@
 
 import gc
 import os
+import signal
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Annotated, Any
 
@@ -40,6 +43,22 @@ def _main(
     """
 
 
+@contextmanager
+def _tidy_on_signals() -> Iterator[None]:
+    """By default these end Python at once, leaving partial files and the copy of standard input behind."""
+    stops = [stop for stop in signal.Signals if stop.name in ("SIGTERM", "SIGHUP")]
+    # Only the main thread may set handlers, and under nohup a hang-up must stay ignored.
+    is_main = threading.current_thread() is threading.main_thread()
+    stops = [stop for stop in stops if is_main and signal.getsignal(stop) == signal.SIG_DFL]
+    for stop in stops:
+        signal.signal(stop, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for stop in stops:
+            signal.signal(stop, signal.SIG_DFL)
+
+
 def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**arguments: Any) -> None:
@@ -48,7 +67,8 @@ def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
         # Rows come and go by the million and form no cycles; looking for them takes a third of the time.
         gc.set_threshold(100_000)
         try:
-            command(**arguments)
+            with _tidy_on_signals():
+                command(**arguments)
             sys.stdout.flush()
         except BrokenPipeError:
             # The reader, such as `head`, has had enough. Python would complain again when it flushes at exit.

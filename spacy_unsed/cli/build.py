@@ -6,11 +6,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..files.sheets.sheet import Hints
 from ..files.streams import read_text
 from ..files.terminal import note
 from ..tables.folder import MANIFEST
 from ..training.builder import SENTENCES, Build
 from ..training.corpus import Corpus
+from .inputs import EncodingOption, HeaderOption, QuotesOption
 from .options import EMOTIONS_HELP, parse_emotions
 
 
@@ -35,6 +37,9 @@ def build(
     column: Annotated[
         str | None, Option("--column", "-c", help='The field or column of texts. [default: "text"]')
     ] = None,
+    header: HeaderOption = None,
+    quotes: QuotesOption = None,
+    encoding: EncodingOption = None,
     skip_damaged: Annotated[
         bool, Option("--skip-damaged", help="Leave out damaged files instead of stopping.")
     ] = False,
@@ -57,12 +62,13 @@ def build(
 
     Example: unsed build reviews/ --extend default --output my-tables
     """
-    found = Corpus.find(corpus, column, note)
+    found = Corpus.find(corpus, Hints(column, None, header, quotes, encoding), note)
     # Tables that an earlier build left inside the corpus's folder are no part of the corpus.
     found.files = [path for path in found.files if path.resolve() != (output / MANIFEST).resolve()]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    found = found.without_damaged(note) if skip_damaged else found
     tables = Build(
-        found.without_damaged(note) if skip_damaged else found,
+        found,
         output,
         note,
         extend=extend,
@@ -78,5 +84,7 @@ def build(
         cache=cache,
         progress=True,
     ).run()
+    for remark in found.remarks():
+        note(remark)
     layer = tables.manifest["layers"][-1]
     note(f"Wrote {output}: {layer['words']:,} words in {layer['documents']:,} documents, {layer['columns']:,} columns.")

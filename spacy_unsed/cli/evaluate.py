@@ -11,15 +11,15 @@ import typer
 
 from ..analysis.labelling import Labeller
 from ..errors import UnsedError
-from ..files.sheets.sheet import Sheet, cell_text
+from ..files.sheets.sheet import Sheet, cell_text, plain
 from ..files.streams import replacing
 from ..files.terminal import as_table, note, printable
-from ..language.emotions import NEUTRAL
+from ..language.emotions import NEUTRAL, bundled_catalogue
 from ..scoring import metrics
 from .inputs import Source, with_progress
 from .options import DetectorOptions
 
-LABEL_NAMES = ("label", "gold", "emotion", "class", "category")
+LABEL_NAMES = ("label", "gold", "gold_label", "true_label", "truth", "emotion", "class", "category")
 MAX_LABELS = 300
 SWEEP = (0, 0.5, 0.65, 0.8, 0.9, 1, 1.1, 1.2, 1.35, 1.5, 1.75, 2)
 """Multiples of the threshold."""
@@ -64,8 +64,14 @@ def evaluate(
     truth, predicted, tops, bests = zip(*results, strict=True)
     if len(set(truth)) > MAX_LABELS:
         raise UnsedError(f"{sheet.columns[labels_at]!r} has over {MAX_LABELS} different values. Check --label-column.")
-    if left_out := labeller.labels.total() - len(results):
-        note(f"Left out {left_out:,} rows with no text or no label.")
+    note(sheet.tally(len(results), labeller.labels[None], {"with no true label": labeller.labelled - len(results)}))
+    if labels_at in _detectors_columns(sheet):
+        if truth == predicted:
+            raise UnsedError(
+                f"{sheet.columns[labels_at]!r} holds the detector's own answers, so it would be scored against itself. "
+                "Name a column of true labels with --label-column."
+            )
+        note(f"{sheet.columns[labels_at]!r} came from `unsed label`. Unless you checked each row, it is not the truth.")
     if impossible := sorted(set(truth) - set(pooling.answers)):
         note(f"The detector never answers {', '.join(impossible[:30])}. Choose the emotions with --emotions.")
     if NEUTRAL not in truth and NEUTRAL in predicted and pooling.threshold:
@@ -95,15 +101,25 @@ def evaluate(
 def _label_column(sheet: Sheet, name: str | None, text_place: int) -> int:
     if name:
         return sheet.column(name)
-    plain = [column.strip().lower() for column in sheet.columns]
-    if found := [plain.index(option) for option in LABEL_NAMES if option in plain]:
-        place = found[0]
-    elif len(plain) == 2:
-        place = 1 - text_place
-    else:
-        raise UnsedError(f"Name the column of true labels with --label-column: {', '.join(map(repr, sheet.columns))}.")
-    note(f"Reading the labels in {sheet.columns[place]!r}; --label-column picks another.")
-    return place
+    names, answers = list(map(plain, sheet.columns)), _detectors_columns(sheet)
+    others = [place for place in range(len(names)) if place != text_place and place not in answers]
+    found = [place for option in LABEL_NAMES for place in others if names[place].replace(" ", "_") == option]
+    # Beside `unsed label`'s columns, the only other one is more often an id than the truth.
+    if not (found := found or (others if len(names) == 2 else [])):
+        own = "The columns from `unsed label` are the detector's own answers. " if answers else ""
+        listed = ", ".join(repr(sheet.columns[place]) for place in others) or "there is none"
+        raise UnsedError(f"{own}Name the column of true labels with --label-column: {listed}.")
+    note(f"Reading the labels in {sheet.columns[found[0]]!r}; --label-column picks another.")
+    return found[0]
+
+
+def _detectors_columns(sheet: Sheet) -> set[int]:
+    """The places of what `unsed label` wrote: a label, and further columns whose names start with the label's."""
+    names = list(map(plain, sheet.columns))
+    ends = ("words", "known", *bundled_catalogue().seeds)
+    further = {f"{stem}_{end}": stem for stem in names for end in ends}
+    own = {name for column in names if column in further for name in (column, further[column])}
+    return {place for place, name in enumerate(names) if name in own}
 
 
 def _lines(result: metrics.Evaluation, swept: dict[float, float]) -> Iterator[str]:

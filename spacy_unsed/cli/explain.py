@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from ..files.streams import read_text
 from ..files.terminal import printable
 from ..language.emotions import NEUTRAL
 from ..results.colours import colour_of
@@ -31,7 +30,7 @@ def explain(
     """
     if text == "-":
         with Source(input_format="txt").opened() as source:
-            text = read_text(source.file).strip()
+            text = source.read(source.file).strip()
     explanation = next(options.analyser().explain([text]))
     if as_json:
         typer.echo(json.dumps(explanation.to_dict(), indent=1))

@@ -1,11 +1,12 @@
 """The texts that a command is given: a table, plain text, a folder or standard input, all as rows."""
 
+import os
 import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, TypeVar
@@ -14,17 +15,37 @@ from tqdm import tqdm
 from typer import Argument, Option
 
 from ..errors import UnsedError
-from ..files.books import Unit, gutenberg_header, is_wrapped, split
-from ..files.sheets import SHEET_FORMATS, open_sheet
-from ..files.sheets.sheet import Row, Sheet, names_text
-from ..files.streams import TEXT_FORMATS, files_under, format_of, open_text, read_text, reading
+from ..files.books import Unit, body, gutenberg_header, is_wrapped, split
+from ..files.encodings import encoding_remarks
+from ..files.sheets import SHEET_FORMATS, SUBTITLES, WORKBOOKS, open_sheet
+from ..files.sheets.header import has_names
+from ..files.sheets.sheet import Hints, Row, Sheet, names_text
+from ..files.streams import TEXT_FORMATS, encoding_of, files_under, format_of, open_text, read_text, reading
 from ..files.terminal import note
 
 T = TypeVar("T")
 STDIN = Path("-")
 TEXT_COLUMNS = ["file", "start", "end", "text"]
 
-_JSON = re.compile(r'\s*(?:(?P<jsonl>\{\s*")|(?P<json>\[\s*(?:\{|"|\]|null)))')
+FORMATS = "csv, tsv, xlsx, xls, ods, json, jsonl, srt, vtt or txt"
+
+HeaderOption = Annotated[
+    int | None, Option(min=0, help="The row of a table's header, or 0 for none. [default: the first, below any title]")
+]
+QuotesOption = Annotated[
+    bool | None,
+    Option("--quotes/--no-quotes", help="Whether quotation marks enclose cells in CSV or TSV, or are text."),
+]
+EncodingOption = Annotated[
+    str | None, Option(help="Such as cp1251 or shift-jis. [default: Unicode, Windows-1252 or Mac Roman, as found]")
+]
+
+_OPENINGS = re.compile(
+    r"""\s*(?:(?P<jsonl>\{\s*")|(?P<json>\[\s*(?:\{|"|\]|null))|(?P<csv>sep=.\n)"""
+    r"|(?P<vtt>WEBVTT)|(?P<srt>\d+\n[\d:,.]+ --> ))"
+)
+_WORKBOOK_OPENINGS = {b"PK\3\4": "xlsx", b"\xd0\xcf\x11\xe0": "xls"}
+_WORD = re.compile(r"[^\W_]")
 
 
 @dataclass
@@ -33,11 +54,14 @@ class Source:
 
     file: Annotated[
         Path,
-        Argument(help="CSV, TSV, xlsx, JSON, JSONL, a text file, a folder of text files, or - for standard input."),
+        Argument(
+            help="CSV, TSV, a workbook, JSON, JSONL, subtitles, text, a folder of texts, or - for standard input."
+        ),
     ] = STDIN
-    column: Annotated[str | None, Option("--column", "-c", help="The column of texts. [default: the obvious one]")] = (
-        None
-    )
+    column: Annotated[
+        str | None,
+        Option("--column", "-c", help="The column of texts; review.body reaches into JSON. [default: the obvious one]"),
+    ] = None
     sheet: Annotated[
         str | None, Option(help="The sheet of a workbook. [default: the first with a column of texts]")
     ] = None
@@ -45,9 +69,12 @@ class Source:
         Unit | None,
         Option(help="How to cut plain text. [default: a book by sentence, a folder by document, else by line]"),
     ] = None
-    input_format: Annotated[
-        str | None, Option(help="csv, tsv, xlsx, json, jsonl or txt, where the name does not say.")
-    ] = None
+    input_format: Annotated[str | None, Option(help=f"{FORMATS}, where the name does not say.")] = None
+    header: HeaderOption = None
+    quotes: QuotesOption = None
+    encoding: EncodingOption = None
+    _origin: os.stat_result | None = field(default=None, init=False)
+    """The file behind standard input, as in `< reviews.xlsx`."""
 
     @contextmanager
     def opened(self) -> Iterator["Source"]:
@@ -58,42 +85,54 @@ class Source:
         if self.file == STDIN and sys.stdin.isatty():
             raise UnsedError("Name a file, or pipe text in. For the options, add --help.")
         with TemporaryDirectory() as folder:
-            path = Path(folder, "stdin")
+            path, origin = Path(folder, "stdin"), None
             with path.open("wb") as copy, sys.stdin.buffer if self.file == STDIN else self.file.open("rb") as stream:
+                with suppress(OSError):
+                    origin = os.fstat(stream.fileno())
                 shutil.copyfileobj(stream, copy)
-            yield replace(self, file=path, input_format=self.input_format or self._guess_format(path))
+            piped = replace(self, file=path, input_format=self.input_format or self._guess_format(path))
+            piped._origin = origin
+            yield piped
 
     @property
     def format(self) -> str:
         if self.input_format and self.input_format.lstrip(".") not in ("txt", *(f[1:] for f in SHEET_FORMATS)):
-            raise UnsedError(f"--input-format must be csv, tsv, xlsx, json, jsonl or txt, not {self.input_format!r}.")
+            raise UnsedError(f"--input-format must be {FORMATS}, not {self.input_format!r}.")
         if self.file.is_dir():
             return ".txt"
         format = f".{self.input_format.lstrip('.')}" if self.input_format else format_of(self.file)
-        if format in (".xls", ".xlsm", ".ods", ".docx", ".pdf", ".epub", ".parquet", ".rtf"):
+        if format in (".doc", ".docx", ".odt", ".numbers", ".pdf", ".epub", ".parquet", ".rtf"):
             raise UnsedError(f"Cannot read {format} files. Save {self.file.name} as .xlsx, .csv or plain text.")
         # A text file with a named column is Excel's tab-delimited text.
         return format if format in SHEET_FORMATS else ".tsv" if self.column and not self.by else ".txt"
 
     def protect_from(self, output: Path | None) -> None:
-        if output and output.exists() and self.file.exists() and output.samefile(self.file):
+        if not (output and output.is_file() and self.file.exists()):
+            return
+        if self.file.is_dir():
+            if any(path.is_file() and path.samefile(output) for path in self.file.rglob("*")):
+                raise UnsedError(f"{output} is in the input folder, and would be lost. Choose another --output.")
+        elif os.path.samestat(output.stat(), self._origin or self.file.stat()):
             raise UnsedError(f"{output} is the input, and would be lost. Choose another --output.")
+
+    @property
+    def can_be_extended(self) -> bool:
+        """Whether columns can be added to the file itself with nothing of it lost."""
+        return self.format not in (".txt", *WORKBOOKS, *SUBTITLES) and self._origin is None
 
     def table(self, abbreviations: Sequence[str]) -> tuple[Sheet, int]:
         """The rows, and the place of the text in each."""
         if self.format == ".txt":
             files = self.text_files()
-            return Sheet(self.file, ".txt", TEXT_COLUMNS, lambda: self._units(files, abbreviations)), len(
-                TEXT_COLUMNS
-            ) - 1
+            sheet = Sheet(self.file, ".txt", TEXT_COLUMNS, lambda: self._units(files, abbreviations))
+            return sheet, sheet.column("text")
         if self.by:
             raise UnsedError(f"--by is for plain text. Each cell of {self.file.name} is one text.")
-        sheet = open_sheet(self.file, self.column, self.sheet, self.format)
+        hints = Hints(self.column, self.sheet, self.header, self.quotes, self.encoding)
+        sheet = open_sheet(self.file, hints, self.format)
+        for remark in sheet.remarks:
+            note(remark)
         place = sheet.text_column(self.column)
-        if self.sheet is None and sheet.layout.get("sheets", 1) > 1:
-            note(f"Reading the sheet {sheet.layout['sheet']!r}; --sheet picks another.")
-        if any(map(any, sheet.title)):
-            note(f"Taking row {len(sheet.title) + 1} as the header.")
         if self.column is None:
             note(f"Reading the column {sheet.columns[place]!r:.80}; --column picks another.")
         return sheet, place
@@ -108,29 +147,57 @@ class Source:
             raise UnsedError(f"There are no text files in {self.file}.")
         return {path.relative_to(self.file).as_posix(): path for path in found}
 
+    def read(self, path: Path) -> str:
+        """One of the text files."""
+        encoding = self.encoding or encoding_of(path)
+        for remark in [] if self.encoding else encoding_remarks(path, encoding):
+            note(remark)
+        return read_text(path, encoding)
+
+    def books(self) -> Iterator[tuple[str, str]]:
+        """The name and text of each text file. Those with no words are counted apart."""
+        files, empty = self.text_files(), []
+        for name, path in with_progress(files.items(), "books"):
+            text = self.read(path)
+            if _WORD.search(text, *body(text)):
+                yield name, text
+            else:
+                empty.append(name)
+        if len(empty) == len(files):
+            raise UnsedError(f"{self.file.name} has no words.")
+        if empty:
+            read = len(files) - len(empty)
+            note(f"Read {len(files):,} files: {read:,} with words, {len(empty):,} skipped, such as {empty[0]}.")
+
     def _units(self, files: dict[str, Path], abbreviations: Sequence[str]) -> Iterator[Row]:
         for name, path in files.items():
-            text = read_text(path)
+            text = self.read(path)
             is_book = gutenberg_header(text) or is_wrapped(text)
             unit = self.by or (Unit.DOCUMENT if self.file.is_dir() else Unit.SENTENCE if is_book else Unit.LINE)
             if not self.by and name == next(iter(files)):
                 note(f"Reading by {unit}; --by picks another unit.")
-            stretches = split(text, unit, abbreviations)
-            yield from ([name, start, end, text[start:end]] for start, end in stretches)
+            end = 0
+            for start, end in split(text, unit, abbreviations):
+                yield [name, start, end, text[start:end]]
+            if not end and self.file.is_dir():
+                # An empty file keeps a row, as a blank cell does.
+                yield [name, 0, 0, ""]
 
     def _guess_format(self, path: Path) -> str:
         with path.open("rb") as stream:
-            if stream.read(4) == b"PK\3\4":
-                return "xlsx"
-        with reading(path), open_text(path) as text:
+            opening = stream.read(100)
+        if format := _WORKBOOK_OPENINGS.get(opening[:4]):
+            return "ods" if b"opendocument" in opening else format
+        with reading(path), open_text(path, self.encoding) as text:
             start = text.read(4000)
-        if match := _JSON.match(start):
+        if match := _OPENINGS.match(start):
             return str(match.lastgroup)
         cells = re.split("[,;\t]", start.partition("\n")[0])
-        is_header = any(names_text(cell.strip('"'), None) for cell in cells) and all(
+        # "No comment, thanks" is a line of text.
+        is_header = any(has_names([cell.strip('"')], None) and names_text(cell) for cell in cells) and all(
             len(cell.split()) <= 3 for cell in cells
         )
-        return "csv" if not self.by and (self.column or is_header) else "txt"
+        return "csv" if not self.by and (self.column or self.header is not None or is_header) else "txt"
 
 
 def with_progress(items: Iterable[T], unit: str) -> Iterable[T]:

@@ -28,8 +28,8 @@ def label(
     Example: unsed label reviews.csv --column review --output labelled.csv
     """
     with source.opened() as source:
-        format = output_format(output, ".csv" if source.format == ".txt" else source.format)
-        if source.format == ".txt":
+        format = output_format(output, source.format)
+        if not source.can_be_extended:
             source.protect_from(output)
         labeller = Labeller(options.analyser())
         sheet, place = source.table(labeller.analyser.abbreviations)
@@ -38,5 +38,6 @@ def label(
             note(f"The usual column names are taken, so the label is in {added[0]!r}.")
         rows = labeller.labelled_rows(with_progress(sheet.rows(), "rows"), place)
         write_sheet(output, format, sheet.columns + added, rows, sheet)
+    note(sheet.tally(labeller.labelled, labeller.labels[None]))
     for remark in labeller.remarks():
         note(remark)

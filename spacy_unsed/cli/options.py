@@ -14,7 +14,7 @@ from typer import Option
 
 from ..analysis.analyser import Analyser
 from ..errors import UnsedError
-from ..files.streams import NESTED_FORMATS, read_nested
+from ..files.nested import NESTED_FORMATS, read_nested
 from ..language.emotions import bundled_catalogue, resolve_emotions, word_list
 from ..pipeline.component import EmotionComponent
 from ..pipeline.unsed import Unsed

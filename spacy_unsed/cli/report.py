@@ -9,12 +9,12 @@ from typer import Option
 
 from ..analysis.labelling import Labeller
 from ..analysis.report import arcs, pages, shares
-from ..analysis.report.months import month_reader
+from ..analysis.report.months import Dates
 from ..errors import UnsedError
 from ..files.sheets import output_format, write_sheet
 from ..files.sheets.sheet import Row, Sheet
-from ..files.streams import format_of, read_text, replacing
-from ..files.terminal import note
+from ..files.streams import format_of, replacing
+from ..files.terminal import note, printable
 from .inputs import Source, with_progress
 from .options import DetectorOptions
 
@@ -54,10 +54,7 @@ def report(
                 raise UnsedError(
                     "--group and --date are for tables. To group text files, use --by sentence --group file."
                 )
-            files = source.text_files()
-            traced = (
-                arcs.trace_arc(n, read_text(files[n]), labeller, bins, note) for n in with_progress(files, "books")
-            )
+            traced = (arcs.trace_arc(name, text, labeller, bins, note) for name, text in source.books())
             columns, rows = arcs.COLUMNS, (row for arc in traced for row in arc.rows())
             if as_page and source.file.is_dir():
                 page = pages.shelf_page(title, traced, analyser, {"bins": bins})
@@ -65,8 +62,15 @@ def report(
                 page = pages.book_page(next(traced), analyser, {"bins": bins})
         else:
             sheet, place = source.table(analyser.abbreviations)
-            groupings = _groupings(sheet, group or [], date, date_format)
+            groupings = _groupings(sheet, group or [])
+            if date:
+                when = sheet.column(date)
+                dates = Dates((row[when] for row in sheet.rows()), date_format, sheet.epoch)
+                groupings[f"month of {sheet.columns[when].strip()}"] = lambda row: dates.month(row[when])
             distribution = shares.Distribution(labeller, with_progress(sheet.rows(), "rows"), place, groupings)
+            note(sheet.tally(labeller.labelled, labeller.labels[None]))
+            for remark in dates.remarks() if date else ():
+                note(remark)
             if not distribution.overall:
                 raise UnsedError(f"The column {sheet.columns[place]!r} of {title} has no text.")
             columns, rows = shares.COLUMNS, (row for row in distribution.rows())
@@ -78,17 +82,15 @@ def report(
             with replacing(output) as partial:
                 partial.write_text(page, encoding="utf-8", errors="replace")
         else:
-            typer.echo(page)
+            typer.echo(printable(page))
     for doubt in labeller.doubts():
         note(doubt)
     if output:
         note(f"Wrote {output}.")
 
 
-def _groupings(
-    sheet: Sheet, names: list[str], date: str | None, date_format: str | None
-) -> dict[str, Callable[[Row], str]]:
-    """Each column alone, all of them together, and the month."""
+def _groupings(sheet: Sheet, names: list[str]) -> dict[str, Callable[[Row], str]]:
+    """Each column alone, and all of them together."""
 
     def by_columns(*places: int) -> tuple[str, Callable[[Row], str]]:
         title = " / ".join(sheet.columns[place].strip() for place in places)
@@ -96,9 +98,4 @@ def _groupings(
 
     places = [sheet.column(name) for name in names]
     groups = {place: shares.GroupNames() for place in places}
-    groupings = dict([*map(by_columns, places), by_columns(*places)]) if places else {}
-    if date:
-        dates = sheet.column(date)
-        month = month_reader((row[dates] for row in sheet.rows()), date_format)
-        groupings[f"month of {sheet.columns[dates].strip()}"] = lambda row: month(row[dates])
-    return groupings
+    return dict([*map(by_columns, places), by_columns(*places)]) if places else {}

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from itertools import pairwise
-from statistics import median
+from statistics import mean, median
 
 Stretch = tuple[int, int]
 
 HEADER_LIMIT = 60_000
 _START = re.compile(r"^\s?\*{3} ?START OF (?:TH\w+ )?(?:COPYRIGHTED )?PROJECT GUTENBERG[^*]{0,300}\*+.*\n", re.I | re.M)
-_OLD_START = re.compile(r"^\*END[* ]+THE SMALL PRINT.*\n", re.I | re.M)
+_OLD_START = re.compile(r"^[ *]{1,8}(?:END[* ]+THE SMALL PRINT|SMALL PRINT!.{0,80}\*END\*).*\n", re.I | re.M)
 _END = re.compile(r"^[ *]{0,8}END OF (?:TH\w+ )?(?:COPYRIGHTED )?PROJECT GUTENBERG", re.I | re.M)
 _CREDIT = re.compile(
     r"\s*(?:Produced by|E-?text prepared by|This e-?(?:text|book) was|Transcribed from)(?:.+\n){1,8}", re.I
@@ -36,7 +36,10 @@ _LAST_WORD = re.compile(r"[\w.]+\Z")
 
 
 def gutenberg_header(text: str) -> re.Match[str] | None:
-    return _START.search(text, 0, HEADER_LIMIT) or _OLD_START.search(text, 0, HEADER_LIMIT)
+    """Its last line. The small print may come before the line that starts the book, after it, or after the book."""
+    start = _START.search(text, 0, HEADER_LIMIT)
+    footer = _END.search(text, start.end(), HEADER_LIMIT) if start else None
+    return _OLD_START.search(text, start.end() if start else 0, footer.start() if footer else HEADER_LIMIT) or start
 
 
 def body(text: str) -> Stretch:
@@ -50,10 +53,11 @@ def body(text: str) -> Stretch:
 
 def is_wrapped(text: str) -> bool:
     """Whether lines break at a margin, in mid-sentence, rather than between texts."""
-    lines = [line.rstrip() for line in text[:HEADER_LIMIT].split("\n")]
-    running = [line for line, following in pairwise(lines) if line and following]
-    if len(running) < 4 or "" not in lines[:-1]:
+    lines = [line.rstrip() for line in text[:HEADER_LIMIT].strip().split("\n")]
+    pairs = [(line, following) for line, following in pairwise(lines) if line and following]
+    if len(pairs) < 4 or "" not in lines or mean(following[0].isupper() for _, following in pairs) > 0.7:
         return False
+    running = [line for line, _ in pairs]
     margin = sorted(map(len, running))[len(running) * 9 // 10]
     unfinished = sum(line[-1] not in ".!?" for line in running) / len(running)
     return 50 <= margin <= 130 and median(map(len, running)) > 0.85 * margin and unfinished > 0.6

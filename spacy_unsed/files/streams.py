@@ -3,25 +3,22 @@
 import bz2
 import gzip
 import io
-import json
 import lzma
 import os
 import shutil
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import filterfalse
 from pathlib import Path
 from secrets import token_hex
 from typing import IO, Any
 
-import srsly
-
 from ..errors import UnsedError
+from .encodings import detect_encoding, not_text, require_encoding
 
 COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 TEXT_FORMATS = ("", ".txt", ".text", ".md")
-NESTED_FORMATS = (".json", ".yaml", ".yml")
 READ_ERRORS = (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error)
 
 
@@ -45,38 +42,38 @@ def open_bytes(path: Path) -> IO[bytes]:
 
 
 def encoding_of(path: Path) -> str:
-    """What the byte-order mark says; else UTF-8, or Windows-1252 if the first line beyond ASCII is not UTF-8."""
-    from bs4.dammit import EncodingDetector, UnicodeDammit
-
-    with open_bytes(path) as stream:
-        line = next(filterfalse(bytes.isascii, stream), b"").ljust(4)
-    marked = EncodingDetector.strip_byte_order_mark(line)[1]
-    if marked:
-        return "utf-8-sig" if marked == "utf-8" else marked[:6]
-    return "utf-8" if UnicodeDammit(line, ["utf-8", "latin-1"]).original_encoding == "utf-8" else "cp1252"
+    with reading(path), open_bytes(path) as stream:
+        return detect_encoding(stream, path)
 
 
-def open_text(path: Path, newline: str | None = None) -> IO[str]:
-    return io.TextIOWrapper(open_bytes(path), encoding_of(path), newline=newline)
+def open_text(path: Path, encoding: str | None = None, newline: str | None = None) -> IO[str]:
+    """Starts after any byte-order mark."""
+    encoding = encoding or encoding_of(path)
+    require_encoding(encoding)
+    with ExitStack() as on_failure:
+        stream = on_failure.enter_context(io.TextIOWrapper(open_bytes(path), encoding, newline=newline))
+        if stream.read(1) != "\ufeff":
+            stream.seek(0)
+        on_failure.pop_all()
+    return stream
 
 
-def read_text(path: Path, newline: str | None = None) -> str:
-    with reading(path), open_text(path, newline) as stream:
+def read_text(path: Path, encoding: str | None = None, newline: str | None = None) -> str:
+    with reading(path), open_text(path, encoding, newline) as stream:
         return require_text(stream.read(), path)
 
 
-def read_nested(path: Path) -> Any:
-    """The data in a JSON or YAML file."""
-    text = read_text(path)
-    try:
-        return json.loads(text) if format_of(path) == ".json" else srsly.yaml_loads(text)
-    except (ValueError, RecursionError) as error:
-        raise UnsedError(f"{path.name} is not valid JSON or YAML: {error}") from error
+def read_small_text(path: Path, limit: int) -> str:
+    """No more than `limit` bytes are ever unpacked."""
+    with reading(path), open_bytes(path) as stream:
+        if len(stream.read(limit + 1)) > limit:
+            raise UnsedError(f"{path.name} is too large: the limit is {limit:,} bytes, unpacked.")
+    return read_text(path)
 
 
 def require_text(text: str, path: Path) -> str:
     if "\0" in text:
-        raise UnsedError(f"{path} is not text: it holds NUL bytes. If it is UTF-16, save it as UTF-8.")
+        raise not_text(path)
     return text
 
 
@@ -88,7 +85,9 @@ def reading(path: Path, position: Callable[[], str] = str) -> Iterator[None]:
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise UnsedError(f"Cannot open {path}: {error.strerror}.") from error
     except UnicodeError as error:
-        raise UnsedError(f"{path} mixes encodings or is damaged{position()}: {error}. Save it as UTF-8.") from error
+        raise UnsedError(
+            f"{path} mixes encodings or is damaged{position()}: {error}. Save it as UTF-8, or give its --encoding."
+        ) from error
     except READ_ERRORS as error:
         raise UnsedError(f"{path} is damaged{position()}: {error}.") from error
 

@@ -1,5 +1,6 @@
 """Reading and writing users' tables, whatever their format."""
 
+import codecs
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -9,37 +10,58 @@ from pathlib import Path
 from typing import IO
 
 from ...errors import UnsedError
-from ..streams import COMPRESSED, format_of, replacing
+from ..encodings import encoding_remarks
+from ..streams import COMPRESSED, encoding_of, format_of, open_bytes, replacing
 from ..terminal import printable
-from .delimited import read_delimited, write_delimited
+from .delimited import DELIMITERS, read_delimited, write_delimited
 from .records import read_json, read_jsonl, write_records
-from .sheet import Row, Sheet
+from .sheet import Hints, Row, Sheet
 
-DELIMITED = (".csv", ".tsv")
-SHEET_FORMATS = (*DELIMITED, ".xlsx", ".json", ".jsonl", ".ndjson")
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+SUBTITLES = (".srt", ".vtt")
+RECORDS = (".json", ".jsonl", ".ndjson")
+SHEET_FORMATS = (*DELIMITERS, *WORKBOOKS, *RECORDS, *SUBTITLES)
+OUTPUT_FORMATS = (*DELIMITERS, ".xlsx", *RECORDS)
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf_32_le",
+    codecs.BOM_UTF32_BE: "utf_32_be",
+    codecs.BOM_UTF16_LE: "utf_16_le",
+    codecs.BOM_UTF16_BE: "utf_16_be",
+    codecs.BOM_UTF8: "utf_8",
+}
 
 
-def open_sheet(path: Path, column: str | None = None, page: str | None = None, format: str | None = None) -> Sheet:
-    """`column`, if the user named one, helps to find the header."""
-    format = format or format_of(path)
-    if format == ".xlsx":
+def open_sheet(path: Path, hints: Hints | None = None, format: str | None = None) -> Sheet:
+    hints, format = hints or Hints(), format or format_of(path)
+    if format in WORKBOOKS:
         from .workbook import read_workbook
 
-        return read_workbook(path, column, page)
-    if page is not None:
-        raise UnsedError(f"--sheet is for .xlsx workbooks, and {path.name} is not one.")
-    if format in DELIMITED:
-        return read_delimited(path, format, column)
-    return read_json(path) if format == ".json" else read_jsonl(path)
+        return read_workbook(path, format, hints)
+    if hints.sheet is not None:
+        raise UnsedError(f"--sheet is for workbooks, and {path.name} is not one.")
+    encoding = hints.encoding or encoding_of(path)
+    if format in DELIMITERS:
+        sheet = read_delimited(path, format, hints, encoding)
+    elif format in SUBTITLES:
+        from .subtitles import read_subtitles
+
+        sheet = read_subtitles(path, format, encoding)
+    else:
+        sheet = read_json(path, encoding) if format == ".json" else read_jsonl(path, encoding)
+    if not hints.encoding:
+        sheet.remarks[:0] = encoding_remarks(path, encoding)
+    return sheet
 
 
 def output_format(output: Path | None, default: str, others: Iterable[str] = ()) -> str:
-    """`others` are suffixes that the command has already dealt with, for the message."""
+    """`default` may be the input's format. `others` are suffixes that the command has dealt with, for the message."""
+    default = ".xlsx" if default in WORKBOOKS else default if default in OUTPUT_FORMATS else ".csv"
     format = (output and format_of(output)) or default
     format = ".tsv" if format == ".txt" else format
-    if format not in SHEET_FORMATS:
+    if format not in OUTPUT_FORMATS:
         raise UnsedError(
-            f"Cannot write {format} files. End the name of --output in {', '.join((*others, *SHEET_FORMATS))}."
+            f"Cannot write {format} files. End the name of --output in {', '.join((*others, *OUTPUT_FORMATS))}."
         )
     if format == ".xlsx" and output is None and sys.stdout.isatty():
         raise UnsedError("A workbook cannot be shown in a terminal. Add --output labelled.xlsx, or labelled.csv.")
@@ -50,38 +72,53 @@ def write_sheet(
     output: Path | None, format: str, columns: list[str], rows: Iterable[Row], source: Sheet | None = None
 ) -> None:
     """To standard output if there is no `output`. Each row starts with the cells of `source`, if it has one."""
-    if output is None and sys.stdout.isatty():
-        columns, rows = _printable(columns), map(_printable, rows)
-    table = chain([columns], rows)
+    if source and output and output.exists() and output.samefile(source.path):
+        _write_in_place(output, source, columns, rows)
+        return
     with _opened(output) as stream:
+        if stream.isatty():
+            columns, rows = _printable(columns), map(_printable, rows)
         if format == ".xlsx":
-            from .workbook import extend_workbook, write_workbook
+            from .xlsx import write_xlsx
 
-            if source and source.format == format:
-                extend_workbook(stream, source, table)
-            else:
-                write_workbook(stream, table)
-            return
-        own = source if source and source.format in DELIMITED else None
-        # Excel needs the mark to read UTF-8, so a file that came from Excel gets it.
-        marked = output and format in DELIMITED and source and source.layout.get("marked", source.format == ".xlsx")
-        text = TextIOWrapper(stream, "utf-8-sig" if marked else "utf-8", "backslashreplace", newline="")
-        try:
-            if format in DELIMITED:
-                dialect = (
-                    own.layout["dialect"] if own and own.format == format else {"delimiter": ",\t"[format == ".tsv"]}
-                )
-                if own and output and output.exists() and output.samefile(own.path):
-                    write_delimited(text, own.title, dialect, sys.maxsize)
-                write_delimited(text, table, dialect, len(own.columns) if own else 0)
-            else:
-                write_records(text, columns, rows, as_lines=format != ".json")
-        finally:
-            text.detach()
+            write_xlsx(stream, columns, rows, source)
+        elif format in RECORDS:
+            with _as_text(stream, "utf_8") as text:
+                write_records(text, columns, rows, format != ".json", source)
+        else:
+            # Excel needs the mark to read UTF-8, so a file that came from Excel gets it.
+            from_excel = source and (source.format in WORKBOOKS or source.encoding not in ("utf_8", "utf-8"))
+            delimiter = source.delimiter if source and source.format == format else None
+            own_cells = len(source.columns) if source and source.delimiter else 0
+            with _as_text(stream, "utf_8_sig" if output and from_excel else "utf_8") as text:
+                write_delimited(text, chain([columns], rows), delimiter or DELIMITERS[format][0], own_cells)
+
+
+def _write_in_place(output: Path, source: Sheet, columns: list[str], rows: Iterable[Row]) -> None:
+    """The file keeps its encoding, its byte-order mark, and the bytes of its own cells."""
+    if source.extend is None:
+        raise UnsedError(f"{output} is the input, and would be lost. Choose another --output.")
+    with open_bytes(source.path) as stream:
+        start = stream.read(4)
+    mark = next(filter(start.startswith, _MARKS), b"")
+    own = len(source.columns)
+    with _opened(output) as stream:
+        stream.write(mark)
+        with _as_text(stream, _MARKS.get(mark, source.encoding)) as text:
+            source.extend(text, columns[own:], (row[own:] for row in rows))
 
 
 def _printable(row: Row) -> Row:
     return [printable(cell) if isinstance(cell, str) else cell for cell in row]
+
+
+@contextmanager
+def _as_text(stream: IO[bytes], encoding: str) -> Iterator[IO[str]]:
+    text = TextIOWrapper(stream, encoding, "backslashreplace", newline="")
+    try:
+        yield text
+    finally:
+        text.detach()
 
 
 @contextmanager

@@ -5,56 +5,118 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
 from ...errors import UnsedError
-from ..streams import encoding_of, open_text, reading, require_text
-from .sheet import ABSENT, SAMPLE_ROWS, Row, Sheet, find_header
+from ..streams import open_text, reading, require_text
+from .header import Header, find_header, has_names
+from .sheet import ABSENT, SAMPLE_ROWS, Hints, Row, Sheet
 
-DELIMITERS = ",;\t|"
+DELIMITERS = {".csv": ",;\t|", ".tsv": "\t,;|"}
 MAX_CELL = 2**31 - 1
 
+Record = tuple[int, str, Row]
+"""The number of its first line, its text as it is in the file, and its cells."""
+
 _FORMULA = re.compile(r"(?![-+]?[\d.]+\Z)(?:\s*[=+\-@]|[\t\r])")
+_SEP = re.compile(r'"?sep=(.)"?\s*', re.I)
 
 
-def read_delimited(path: Path, format: str, column: str | None) -> Sheet:
+@dataclass(frozen=True)
+class DelimitedFile:
+    """A file, and how its cells are marked."""
+
+    path: Path
+    encoding: str
+    delimiter: str
+    quotes: bool = True
+
+    @property
+    def dialect(self) -> dict[str, Any]:
+        return {"delimiter": self.delimiter} | ({} if self.quotes else {"quoting": csv.QUOTE_NONE, "quotechar": None})
+
+    def records(self) -> Iterator[Record]:
+        line = 1
+        taken: list[str] = []
+
+        def keeping(lines: Iterable[str]) -> Iterator[str]:
+            for text in lines:
+                taken.append(text)
+                yield text
+
+        with reading(self.path, lambda: f" after line {line}"), open_text(self.path, self.encoding, "") as stream:
+            try:
+                for cells in csv.reader(keeping(stream), strict=True, **self.dialect):
+                    yield line, "".join(taken), cells
+                    line += len(taken)
+                    taken.clear()
+            except csv.Error as error:
+                raise StrayQuoteError(
+                    f"{self.path.name}, line {line}, has a stray quotation mark ({error}). A cell that starts with one "
+                    "must end with one, and any inside it must be doubled. If they are just text, add --no-quotes."
+                ) from error
+
+    def fitted(self, record: Record, width: int) -> Row:
+        """For a record that has more or fewer cells than the header."""
+        line, text, cells = record
+        if width == 1:
+            # With one column, nothing needed quoting.
+            return [text.rstrip("\r\n")]
+        if any(cells[width:]):
+            raise UnsedError(
+                f"{self.path.name}, line {line}, has {len(cells)} cells and the header has {width}. "
+                f"Put quotation marks around any cell that holds {self.delimiter!r}, or give the row of the --header."
+            )
+        return cells[:width] + [""] * (width - len(cells))
+
+
+class StrayQuoteError(UnsedError):
+    """A quotation mark that does not enclose a cell."""
+
+
+def read_delimited(path: Path, format: str, hints: Hints, encoding: str) -> Sheet:
     csv.field_size_limit(MAX_CELL)
-    with reading(path), open_text(path, newline="") as stream:
+    with reading(path), open_text(path, encoding, "") as stream:
         lines = [require_text(line, path) for line in islice(stream, SAMPLE_ROWS)]
-    options = "\t" + DELIMITERS if format == ".tsv" else DELIMITERS
-    delimiter = max(options, key=lambda option: _regularity(lines, option))
-    dialect: dict[str, Any] = {"delimiter": delimiter}
-    if delimiter == "\t" and not _quotes_cells(path):
-        dialect |= {"quoting": csv.QUOTE_NONE, "quotechar": None}
-    sample = [row for _, row in islice(_rows(path, dialect), SAMPLE_ROWS)]
-    top = find_header(sample, column, path)
-    width = len(sample[top])
+    declared = _SEP.fullmatch(lines[0]) if lines else None
+    delimiter = declared[1] if declared else _delimiter(lines, DELIMITERS[format], hints.column)
+    file = DelimitedFile(path, encoding, delimiter or DELIMITERS[format][0], hints.quotes is not False)
+    if hints.quotes is None and file.delimiter == "\t":
+        file = replace(file, quotes=_quotes_cells(file))
+    sample = [
+        record[2] if delimiter or len(record[2]) == 1 else file.fitted(record, 1)
+        for record in islice(file.records(), SAMPLE_ROWS)
+    ]
+    header = find_header(sample, hints, path, first=1 if declared else 0)
+    columns = header.columns(sample)
+    width = len(columns)
+    if width == 1 and not declared:
+        file = replace(file, delimiter=DELIMITERS[format][0])
 
     def rows() -> Iterator[Row]:
-        for line, row in islice(_rows(path, dialect), top + 1, None):
-            if len(row) == width:
-                yield row
-            elif width == 1:
-                # With one column, nothing needed quoting.
-                yield [delimiter.join(row)]
-            elif any(row[width:]):
-                raise UnsedError(
-                    f"{path.name}, line {line}, has {len(row)} cells and the header has {width}. "
-                    f"Put quotation marks around any cell that holds {delimiter!r}."
-                )
-            else:
-                yield row[:width] + [""] * (width - len(row))
+        for record in islice(file.records(), header.start, None):
+            yield record[2] if len(record[2]) == width else file.fitted(record, width)
 
-    layout = {"dialect": dialect, "marked": encoding_of(path) != "utf-8"}
-    return Sheet(path, format, sample[top], rows, sample[:top], layout)
+    return Sheet(
+        path,
+        format,
+        columns,
+        rows,
+        header.skipped(),
+        header.remarks(path, hints),
+        encoding,
+        file.delimiter,
+        extend=partial(_extend, file, header, columns),
+    )
 
 
-def write_delimited(stream: IO[str], rows: Iterable[Row], dialect: dict[str, Any], own_cells: int) -> None:
+def write_delimited(stream: IO[str], rows: Iterable[Row], delimiter: str, own_cells: int) -> None:
     """The first `own_cells` of each row came from such a file, and go back as they were."""
-    writer = csv.writer(stream, **dialect)
+    writer = csv.writer(stream, delimiter=delimiter)
     writer.writerows(row[:own_cells] + [c if type(c) is float else _inert(c) for c in row[own_cells:]] for row in rows)
 
 
@@ -67,31 +129,69 @@ def _inert(cell: Any) -> Any:
     return None if cell is ABSENT else cell
 
 
-def _rows(path: Path, dialect: dict[str, Any]) -> Iterator[tuple[int, Row]]:
-    line = 1
-    with reading(path, lambda: f" after line {line}"), open_text(path, newline="") as stream:
-        reader = csv.reader(stream, strict=True, **dialect)
-        try:
-            for row in reader:
-                yield line, row
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise UnsedError(
-                f"{path.name}, line {line}, has a stray quotation mark ({error}). "
-                "A cell that starts with one must end with one, and any inside it must be doubled."
-            ) from error
+def _extend(
+    file: DelimitedFile, header: Header, columns: list[str], stream: IO[str], names: list[str], rows: Iterable[Row]
+) -> None:
+    added = iter(rows)
+    writer = csv.writer(stream, **file.dialect, lineterminator="")
+    ending = "\r\n"
+    for place, record in enumerate(file.records()):
+        _, text, cells = record
+        own = text.rstrip("\r\n")
+        ending = text[len(own) :] or ending
+        if place < (header.start if header.place is None else header.place):
+            stream.write(text)
+            continue
+        if place == header.start and header.place is None:
+            writer.writerow(columns + names)
+            stream.write(ending)
+        new = names if place == header.place else [""] * len(names) if place < header.start else next(added)
+        if len(cells) == len(columns):
+            stream.write(own + file.delimiter)
+            writer.writerow(map(_inert, new))
+        else:
+            writer.writerow([*file.fitted(record, len(columns)), *map(_inert, new)])
+        stream.write(ending)
 
 
-def _quotes_cells(path: Path) -> bool:
+def _delimiter(lines: list[str], options: str, column: str | None) -> str | None:
+    """The one that gives most rows the same number of cells. None if the table has one column."""
+
+    def regularity(delimiter: str) -> float:
+        rows = [row for row in csv.reader(lines, delimiter=delimiter) if row]
+        cut = [row for row in rows if len(row) > 1]
+        if not cut:
+            return 0
+        is_named = has_names(cut[0], column)
+        is_prose = delimiter != "\t" and 2 * sum(row[1].startswith(" ") for row in cut) > len(cut)
+        if is_prose and not (is_named and cut[0] is rows[0]):
+            return 0
+        if 2 * len(cut) < len(rows) and not (is_named or cut[0] is rows[0]):
+            return 0
+        return max(Counter(map(len, cut)).values()) / len(rows)
+
+    scores = {option: regularity(option) for option in options}
+    return max(scores, key=scores.__getitem__) if any(scores.values()) else None
+
+
+def _quotes_cells(file: DelimitedFile) -> bool:
     """Spreadsheets quote cells in TSV; most programs do not, and then a quotation mark is just text."""
-    with suppress(UnsedError):
-        rows = (row for _, row in _rows(path, {"delimiter": "\t"}))
-        # An unpaired mark swallows the cells and lines up to the next one.
-        return not any("\t" in cell and "\n" in cell for row in rows for cell in row)
-    return False
-
-
-def _regularity(lines: list[str], delimiter: str) -> float:
-    widths = Counter(len(row) for row in csv.reader(lines, delimiter=delimiter) if row)
-    width = max(widths, key=lambda width: (widths[width], width), default=0)
-    return widths[width] / max(1, widths.total()) * (width > 1)
+    doubtful, is_sure = None, False
+    try:
+        for line, text, cells in file.records():
+            if '"' not in text:
+                continue
+            lines = re.split(r"\r\n?|\n", text.rstrip("\r\n"))
+            # An unpaired mark swallows whole rows, up to the next one.
+            are_rows = len({part.count("\t") for part in lines}) == 1 and lines[0].count("\t") >= len(cells) - 1
+            is_sure = is_sure or not are_rows or any('"' in cell and cell.replace('"', '""') in text for cell in cells)
+            if are_rows and len(lines) > 1:
+                doubtful = doubtful or (line, line + len(lines) - 1)
+    except StrayQuoteError:
+        return False
+    if doubtful and not is_sure:
+        raise UnsedError(
+            f"Lines {doubtful[0]} to {doubtful[1]} of {file.path.name} may be one cell in quotation marks, or rows "
+            "of their own. Add --quotes for one cell, or --no-quotes if the marks are just text, such as inches."
+        )
+    return True

@@ -1,115 +1,100 @@
-"""Excel workbooks."""
+"""Reading the values of a workbook. Users' workbooks are never edited."""
 
-import json
-import warnings
-from collections.abc import Iterable
-from copy import copy
+import re
+from datetime import date
 from io import BytesIO
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
+from zipfile import ZipFile, is_zipfile
 
-import openpyxl
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+import python_calamine as calamine
 
 from ...errors import UnsedError
 from ..streams import open_bytes, reading
-from .sheet import ABSENT, SAMPLE_ROWS, TITLE_ROWS, Row, Sheet, cell_text, find_header, is_blank, names_text
+from .header import TITLE_ROWS, find_header
+from .sheet import EXCEL_EPOCH, SAMPLE_ROWS, FailedFormula, Hints, Row, Sheet, names_text, plain
 
-MAX_CELL = 32_767
-MAX_ROWS = 1_048_576
+MAX_CELLS = 30_000_000
+MAC_EPOCH = date(1904, 1, 1)
+
+_MAC_DATES = re.compile(rb"""date1904=["'](?:1|true)""")
 
 
-def read_workbook(path: Path, column: str | None, name: str | None) -> Sheet:
+def read_workbook(path: Path, format: str, hints: Hints) -> Sheet:
     with reading(path), open_bytes(path) as stream:
         data = stream.read()
     try:
-        workbook = _load(data, read_only=True, data_only=True)
-        pages = {page.title: page for page in workbook.worksheets}
-        chosen = [
-            t for t, page in pages.items() if (t.lower() == name.lower() if name else page.sheet_state == "visible")
-        ]
-        # A "Read me" sheet often comes before the data.
-        grids = (
-            (title, _grid(pages[title])) for title in sorted(chosen, key=lambda t: not _has_texts(pages[t], column))
+        workbook = calamine.load_workbook(BytesIO(data))
+        page = _choose_page(workbook, path, format, hints)
+    except calamine.PasswordError as error:
+        raise UnsedError(f"{path} has a password. Save a copy without one.") from error
+    except calamine.CalamineError as error:
+        raise UnsedError(f"{path} is damaged, too large, or not a workbook: {error}. Save it as CSV.") from error
+    grid, used = _grid(page, path)
+    header = find_header(grid[:SAMPLE_ROWS], hints, path)
+    for (top, left), (bottom, right) in [] if format == ".ods" else page.merged_cell_ranges:
+        # Each cell of a merged range has its value; but a title or a name stays in one place.
+        if header.start <= top < len(grid) and left in used:
+            places = [used[column] for column in range(left, right + 1) if column in used]
+            for row in grid[top : bottom + 1]:
+                row[places[0] : places[-1] + 1] = [grid[top][places[0]]] * len(places)
+    remarks = header.remarks(path, hints)
+    if hints.sheet is None and len(workbook.sheet_names) > 1:
+        remarks.insert(0, f"Reading the sheet {page.name!r}; --sheet picks another.")
+    columns = header.columns(grid[:SAMPLE_ROWS])
+    return Sheet(
+        path, format, columns, lambda: iter(grid[header.start :]), header.skipped(), remarks, epoch=_epoch(data)
+    )
+
+
+def _choose_page(workbook: calamine.CalamineWorkbook, path: Path, format: str, hints: Hints) -> calamine.CalamineSheet:
+    pages = [page for page in workbook.sheets_metadata if page.typ == calamine.SheetTypeEnum.WorkSheet]
+    if hints.sheet is None:
+        names = [page.name for page in pages if page.visible == calamine.SheetVisibleEnum.Visible]
+    else:
+        names = [page.name for page in pages if plain(page.name) == plain(hints.sheet)]
+    if not names:
+        listed = ", ".join(repr(page.name) for page in pages)
+        raise UnsedError(f"{path.name} has no sheet {hints.sheet or 'in view'!r}. Its sheets are {listed}.")
+    chosen = None
+    # A "Read me" sheet often comes before the data.
+    for name in names:
+        page = workbook.get_sheet_by_name(name, load_merged_cells=format != ".ods")
+        cells = [cell for row in page.to_python(nrows=TITLE_ROWS) for cell in row if isinstance(cell, str)]
+        if any(plain(cell) == plain(hints.column) if hints.column else names_text(cell) for cell in cells):
+            return page
+        if chosen is None and page.start is not None:
+            chosen = page
+    if chosen is None:
+        raise UnsedError(f"{path.name} is empty.")
+    return chosen
+
+
+def _grid(page: calamine.CalamineSheet, path: Path) -> tuple[list[Row], dict[int, int]]:
+    """The rows from the first, less the columns that hold nothing; and the place of each column that is kept."""
+    bottom, right = page.end or (0, 0)
+    if (bottom + 1) * (right + 1) > MAX_CELLS:
+        raise UnsedError(
+            f"The values in {path.name} reach row {bottom + 1:,} and column {right + 1:,}; the limit is {MAX_CELLS:,} "
+            "cells. Delete any stray value far from the table, or save it as CSV."
         )
-        title, grid = next((found for found in grids if found[1]), ("", []))
-    # openpyxl lets through whatever zipfile, zlib and the XML parser raise.
-    except Exception as error:
-        raise UnsedError(f"{path} is damaged, or is not an .xlsx workbook: {error}.") from error
-    if not chosen:
-        raise UnsedError(f"{path.name} has no sheet {name!r}. Its sheets are {', '.join(map(repr, pages))}.")
-    top = find_header(grid[:SAMPLE_ROWS], column, path)
-    layout = {"data": data, "sheet": title, "sheets": len(pages)}
-    return Sheet(path, ".xlsx", list(map(cell_text, grid[top])), lambda: iter(grid[top + 1 :]), grid[:top], layout)
+    rows = page.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+    kept = [place for place, cells in enumerate(zip(*rows, strict=True)) if cells.count(None) < len(cells)]
+    return [[_value(row[place]) for place in kept] for row in rows], {place: i for i, place in enumerate(kept)}
 
 
-def write_workbook(stream: IO[bytes], rows: Iterable[Row]) -> None:
-    workbook = openpyxl.Workbook(write_only=True)
-    page = workbook.create_sheet()
-    try:
-        for number, row in enumerate(rows, 1):
-            if number > MAX_ROWS:
-                raise UnsedError(f"A sheet holds at most {MAX_ROWS:,} rows. Write CSV instead.")
-            page.append([_fill(WriteOnlyCell(page), value, number) for value in row])
-    finally:
-        workbook.save(stream)
+def _value(cell: Any) -> Any:
+    # A workbook has one type for all numbers, and 5 stars should not become 5.0.
+    if type(cell) is float and cell.is_integer() and abs(cell) < 10**15:
+        return int(cell)
+    return FailedFormula(cell.value) if type(cell) is calamine.CellError else cell
 
 
-def extend_workbook(stream: IO[bytes], source: Sheet, rows: Iterable[Row]) -> None:
-    """Adds the new columns to the workbook itself, so that its other sheets, formulas and formats stay."""
-    workbook = _load(source.layout["data"], rich_text=True)
-    page = workbook[source.layout["sheet"]]
-    own, header = len(source.columns), len(source.title) + 1
-    # Formulas with no stored value, and merged cells, may reach further than the values do.
-    used = [cell.column for row in page.iter_rows(min_col=own) for cell in row if cell.value is not None]
-    first = 1 + max([own, *used, *(merged.max_col for merged in page.merged_cells.ranges)])
-    for number, row in enumerate(rows, header):
-        for place, value in enumerate(row[own:], first):
-            cell = _fill(page.cell(number, place), value, number)
-            if number == header:
-                cell.font = copy(page.cell(header, own).font)
-    workbook.save(stream)
-
-
-def _load(data: bytes, **options: bool) -> Any:
-    with warnings.catch_warnings(action="ignore"):
-        return openpyxl.load_workbook(BytesIO(data), **options)
-
-
-def _has_texts(page: Any, column: str | None) -> bool:
-    page.reset_dimensions()
-    rows = page.iter_rows(max_row=TITLE_ROWS, values_only=True)
-    return any(names_text(cell, column) for row in rows for cell in row if isinstance(cell, str))
-
-
-def _grid(page: Any) -> list[Row]:
-    # The size that a file declares is often wrong.
-    page.reset_dimensions()
-    grid = [list(row) for row in page.iter_rows(values_only=True)]
-    for row in grid:
-        while row and row[-1] is None:
-            row.pop()
-    while grid and all(map(is_blank, grid[-1])):
-        grid.pop()
-    width = max(map(len, grid), default=0)
-    return [row + [None] * (width - len(row)) for row in grid]
-
-
-def _fill(cell: Any, value: Any, row: int) -> Any:
-    if isinstance(value, dict | list) or (isinstance(value, int) and abs(value) >= 10**15):
-        # Excel keeps only fifteen digits of a number.
-        value = json.dumps(value, ensure_ascii=False)
-    if isinstance(value, str):
-        # Excel's own notation for characters that XML cannot hold.
-        value = ILLEGAL_CHARACTERS_RE.sub(lambda match: f"_x{ord(match.group()):04X}_", value)
-        if len(value) > MAX_CELL:
-            raise UnsedError(
-                f"Row {row} has a cell of {len(value):,} characters; xlsx holds {MAX_CELL:,}. Write CSV instead."
-            )
-        cell.value = value.encode(errors="replace").decode()
-        # openpyxl takes text that starts with "=" for a formula.
-        cell.data_type = "s"
-    elif value is not ABSENT:
-        cell.value = value
-    return cell
+def _epoch(data: bytes) -> date | None:
+    """calamine applies it to dates, but does not give it out for numbers that were never formatted as dates."""
+    if not is_zipfile(BytesIO(data)):
+        return None
+    with ZipFile(BytesIO(data)) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            return None
+        return MAC_EPOCH if _MAC_DATES.search(archive.read("xl/workbook.xml")) else EXCEL_EPOCH

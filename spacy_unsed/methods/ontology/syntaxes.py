@@ -10,12 +10,12 @@ from xml.etree import ElementTree
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 
 from ...errors import UnsedError
-from ...files.streams import NESTED_FORMATS, format_of, read_nested, read_text, reading
+from ...files.nested import MAX_BYTES, NESTED_FORMATS, read_nested
+from ...files.streams import format_of, read_small_text, reading
 from ...language.pack import DATA, pack_for
 from ...text.spelling import camel_parts
 from .tree import Class, Declared, build_tree, require_size
 
-MAX_BYTES = 5_000_000
 REMEDY = "In Protégé, save it as Turtle or RDF/XML"
 
 _XML = re.compile(r"\s*<(?:[?!]|[\w:]+\s)")
@@ -27,9 +27,8 @@ def read_ontology(file: str | None, lang: str) -> list[Class]:
         raise UnsedError(f"The bundled ontology is English. Set `ontology` to a file of words in {lang!r}.")
     path = DATA / pack_for(lang).ontology if file is None else Path(file).expanduser()
     with reading(path):
-        size = path.stat().st_size
+        path.stat()
     try:
-        _require_bytes(size)
         if format_of(path) in NESTED_FORMATS:
             return build_tree(_nested(read_nested(path)))
         return build_tree(_classes(_graph(path), lang))
@@ -43,8 +42,7 @@ def _require_bytes(size: int) -> None:
 
 
 def _graph(path: Path) -> Graph:
-    text, syntax = read_text(path), "turtle"
-    _require_bytes(len(text))
+    text, syntax = read_small_text(path, MAX_BYTES), "turtle"
     if _XML.match(text):
         # rdflib takes quadratic time over nested entities, so they are expanded, and measured, first.
         try:

@@ -1,0 +1,161 @@
+"""Where a table's header is. It is the first row, unless that is clearly a title or clearly data."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...errors import UnsedError
+from .sheet import TEXT_NAMES, Hints, Row, cell_text, is_blank, name_words, plain
+
+TITLE_ROWS = 20
+COLUMN_WORDS = TEXT_NAMES | frozenset(
+    """id name date time timestamp created title label emotion category rating star score product customer user author
+    email respondent question description note remark reason opinion summary""".split()
+)
+"""A cell that has only these words is the name of a column."""
+
+_FIGURE = re.compile(r"[-+$£€]?\d[\d\s.,:/TZ+%-]*(?:[AP]M)?")
+_IDENTIFIER = re.compile(r"[a-z]+|\w*[_\d]\w*|\w*[a-z][A-Z]\w*")
+
+
+class Header(NamedTuple):
+    """The top of a table, in rows counted from 0."""
+
+    place: int | None
+    """None if the table has no header."""
+    start: int
+    """Where the data begins."""
+
+    def columns(self, sample: Sequence[Row]) -> list[str]:
+        if self.place is not None:
+            return list(map(cell_text, sample[self.place]))
+        width = max(map(len, sample[self.start :]))
+        return ["text"] if width == 1 else [f"column_{n + 1}" for n in range(width)]
+
+    def skipped(self) -> dict[str, int]:
+        if self.place is None:
+            return {"above the table": self.start}
+        return {"above the header": self.place, "of the survey's extra header": self.start - self.place - 1}
+
+    def remarks(self, path: Path, hints: Hints) -> list[str]:
+        if hints.header is not None or self.place == 0:
+            return []
+        if self.place is None:
+            return [f"{path.name} has no header, so its first row is data; --header 1 makes it the header."]
+        return [f"Taking row {self.place + 1} as the header; --header picks another."]
+
+
+def find_header(sample: Sequence[Row], hints: Hints, path: Path, first: int = 0) -> Header:
+    """`sample` is the table's first rows, of which those before `first` are known to be no part of it."""
+    filled = [i for i in range(first, len(sample)) if _filled(sample[i])]
+    if not filled:
+        raise UnsedError(f"{path.name} is empty.")
+    if hints.header == 0:
+        return Header(None, filled[0])
+    if hints.header and hints.header - 1 not in filled:
+        raise UnsedError(f"Row {hints.header} of {path.name} is blank or too far down to be the --header.")
+    place = hints.header - 1 if hints.header else _below_title(sample, filled, hints.column)
+    is_header = True if hints.header else _is_header(sample[place], sample[place + 1 :], hints.column)
+    if is_header is None:
+        shown = ", ".join(f"{cell!r:.40}" for cell in _filled(sample[place])[:5])
+        raise UnsedError(
+            f"Cannot tell whether row {place + 1} of {path.name} ({shown}) is the header. "
+            f"Add --header {place + 1} if it is, a later row's number if it is a title, or --header 0 if it is data."
+        )
+    return Header(place, place + 1 + _survey_rows(sample[place:])) if is_header else Header(None, place)
+
+
+def has_names(row: Row, column: str | None) -> bool:
+    """Whether a cell is the column that the user named, or is called as columns usually are."""
+    return any(_is_name(cell, column) for cell in _filled(row))
+
+
+def _below_title(sample: Sequence[Row], filled: list[int], column: str | None) -> int:
+    """A title is narrower than the header under it, which must leave no doubt that it is one."""
+    top = _filled(sample[filled[0]])
+    top_has_names, widest = has_names(top, column), len(top)
+    for count, place in enumerate(filled[1:TITLE_ROWS], 1):
+        row, below = sample[place], sample[place + 1 :]
+        width, after_gap = len(_filled(row)), place - 1 not in filled
+        if width == 1:
+            is_apart = count == 1 and widest == 1 and not (top_has_names and len(name_words(str(top[0]))) == 1)
+        else:
+            is_apart = width > widest and (after_gap or len(top) == 1 or (2 * widest <= width and not top_has_names))
+        if is_apart and _is_header(row, below, column):
+            is_likely = width > 1 and (after_gap or width > 2 or _stands_over_figures(row, below))
+            if (is_likely and not top_has_names) or (has_names(row, column) and not any(map(_is_figure, row))):
+                return place
+            if is_likely and after_gap:
+                return place
+        widest = max(widest, width)
+    return filled[0]
+
+
+def _is_header(row: Row, below: Sequence[Row], column: str | None) -> bool | None:
+    """None if it could be either."""
+    cells = [cell_text(cell).strip() for cell in _filled(row)]
+    if column is not None and plain(column) in map(plain, cells):
+        return True
+    # These are pandas' names for columns that have none.
+    if cells == [str(n) for n in range(len(cells))] or _stands_over_figures(row, below):
+        return True
+    # Files that were joined repeat their whole header.
+    others = [other for other in below if other != row]
+    unique = [cell for i, cell in enumerate(row) if cell not in _cells_under(i, others)]
+    if has_names(unique, None):
+        return True
+    if any(map(_is_figure, row)) or len(_filled(unique)) < len(cells):
+        return False
+    if len(cells) > 1:
+        return True if all(len(cell.split()) <= 3 or cell[-1] in "?:" for cell in cells) else None
+    return _is_lone_header(cells[0], row, below)
+
+
+def _is_lone_header(cell: str, row: Row, below: Sequence[Row]) -> bool | None:
+    widths = [len(_filled(other)) for other in below]
+    if is_blank(row[0]):
+        # pandas leaves its index unnamed.
+        return True
+    if widths and min(widths[:2]) > 1:
+        return None
+    if _IDENTIFIER.fullmatch(cell) or cell[-1] in "?:":
+        return True
+    return False if len(cell.split()) > 3 or cell[-1] in ".!" else None
+
+
+def _survey_rows(rows: Sequence[Row]) -> int:
+    """Qualtrics and SurveyMonkey put the questions' wording and type between the header and the responses."""
+    names, second, third = (["".join(cell_text(c).lower().split()) for c in row] for row in [*rows, [], []][:3])
+    for count, row in ((2, third), (1, second)):
+        if any(cell.startswith(('{"importid":', "{'importid':")) for cell in row):
+            return count
+    under = dict(zip(names, second, strict=False))
+    is_qualtrics = "responseid" in (under.get("responseid"), under.get("v1")) or under.get("startdate") == "startdate"
+    is_surveymonkey = "open-endedresponse" in second or under.get("respondentid") == under.get("collectorid") == ""
+    return 1 if is_qualtrics or is_surveymonkey else 0
+
+
+def _stands_over_figures(row: Row, below: Sequence[Row]) -> bool:
+    """Whether the row is all words, and a column under it is all numbers or dates."""
+    columns = (_cells_under(i, below) for i, cell in enumerate(row) if not is_blank(cell))
+    return not any(map(_is_figure, row)) and any(cells and all(map(_is_figure, cells)) for cells in columns)
+
+
+def _is_name(cell: Any, column: str | None) -> bool:
+    if not isinstance(cell, str):
+        return False
+    words = name_words(cell)
+    return plain(cell) == plain(column or "") or (0 < len(words) <= 3 and COLUMN_WORDS.issuperset(words))
+
+
+def _is_figure(cell: Any) -> bool:
+    return bool(_FIGURE.fullmatch(cell.strip())) if isinstance(cell, str) else cell is not None
+
+
+def _cells_under(place: int, rows: Sequence[Row]) -> Row:
+    return _filled([row[place] for row in rows if place < len(row)])
+
+
+def _filled(row: Row) -> Row:
+    return [cell for cell in row if not is_blank(cell)]
