@@ -13,9 +13,9 @@ from typer import Option
 from ..analysis.analyser import Analyser
 from ..analysis.mentions import MentionRecord, default_parser, mentions_of
 from ..files.books import Unit, is_wrapped, split
+from ..files.nested import read_nested
 from ..files.sheets import output_format, write_sheet
 from ..files.sheets.sheet import Row, cell_text
-from ..files.streams import read_nested
 from ..files.terminal import note
 from ..mentions.cast import read_characters
 from ..mentions.quotations import has_dialogue
