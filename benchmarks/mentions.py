@@ -5,6 +5,7 @@ python benchmarks/mentions.py [--half tuning] [--speed]
 
 import argparse
 import json
+import re
 import resource
 import subprocess
 import sys
@@ -44,7 +45,7 @@ def is_cause(span, row: dict) -> bool:
 
 
 def is_experiencer(span, row: dict) -> bool:
-    return span.root.text in {word for listed in row["experiencers"] for word in listed.split()}
+    return span.root.lower_ in re.findall(r"\w+", " ".join(row["experiencers"]).lower())
 
 
 def measure(docs: list[Doc], rows: list[dict], part: str, is_right: Callable) -> tuple[float, float, float]:

@@ -10,6 +10,7 @@ from .syntax import (
     antecedent,
     child,
     clause_head,
+    extended,
     first_conjunct,
     following,
     noun_phrase,
@@ -30,6 +31,8 @@ def complement(word: Token, lists: WordLists, last: Token | None = None) -> Span
     after = following(last or word)
     while after and (after.dep_ == "prt" or (after.pos_ == "ADV" and after.lower_ not in lists.reasons)):
         after = following(after)
+    if after and after.lower_ in lists.cause_prepositions and _tells_when(after, lists):
+        after = following(after.right_edge)
     if after and (found := _starting_at(after, word, lists)):
         return found
     heads = [word]
@@ -63,7 +66,7 @@ def as_cause(thing: Token | None, word: Token, lists: WordLists) -> Span | None:
     if thing is None:
         return None
     thing = antecedent(thing, lists)
-    if thing.lower_ in lists.placeholders and (meant := _postponed(word, lists)):
+    if thing.lower_ in lists.placeholders and thing.i < word.i and (meant := _postponed(word, lists)):
         return meant
     whole = phrase(thing)
     # "The noise that scared her" would hold the feeling in its own cause.
@@ -71,6 +74,8 @@ def as_cause(thing: Token | None, word: Token, lists: WordLists) -> Span | None:
 
 
 def _postponed(word: Token, lists: WordLists) -> Span | None:
+    if (own := complement(word, lists)) and not (own.root.pos_ == "ADP" and own[-1].lower_ in lists.people):
+        return own
     head = word
     for _ in range(3):
         for dependent in head.rights:
@@ -93,14 +98,15 @@ def _starting_at(start: Token, word: Token, lists: WordLists) -> Span | None:
         noun = child(start, "pobj", "pcomp")
         if noun is None:
             return _stranded(start, lists)
-        return None if _is_circumstance(noun, start, lists) else phrase(start, start.i)
+        found = None if _is_circumstance(noun, start, lists) else phrase(start, start.i)
+        return found and extended(found)
     if word.pos_ == "NOUN":
         return None
-    if start.tag_ == "VBG" and start.dep_ in _CLAUSE_LABELS:
+    if start.tag_ == "VBG" and start.dep_ != "amod":
         return phrase(start, start.i)
     # "Glad you came" has no "that".
     verb = clause_head(start)
-    if verb.dep_ == "ccomp" and verb.left_edge.i == start.i and verb.head.i <= word.i and not start.is_punct:
+    if verb.dep_ in ("ccomp", "ROOT") and verb.i > start.i and start.dep_ in (*SUBJECTS, "det", "poss", "expl"):
         return phrase(verb, start.i)
     return None
 
@@ -111,10 +117,16 @@ def _stranded(preposition: Token, lists: WordLists) -> Span | None:
     return noun_phrase(verb.head) if verb.dep_ == "relcl" else None
 
 
+def _tells_when(preposition: Token, lists: WordLists) -> bool:
+    noun = child(preposition, "pobj")
+    is_time = noun is not None and noun.lower_ in lists.times and not child(noun, "prep", "relcl", "acl", "poss")
+    return is_time and preposition.lower_ not in lists.topic_prepositions
+
+
 def _is_circumstance(noun: Token, preposition: Token, lists: WordLists) -> bool:
     """ "For a week" tells when, and "with rage" how."""
-    if noun.lower_ in lists.times and not child(noun, "prep", "relcl", "acl"):
-        return preposition.lower_ not in ("about", "with", "of", "by")
+    if _tells_when(preposition, lists):
+        return True
     is_manner = preposition.lower_ in lists.manner_prepositions and not child(noun, "poss")
     return is_manner and noun.lower_ in lists.nouns
 

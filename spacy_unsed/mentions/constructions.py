@@ -18,7 +18,6 @@ from .syntax import (
     clause,
     clause_head,
     first_conjunct,
-    is_person,
     object_of,
     person_behind,
     subject_of,
@@ -48,7 +47,9 @@ class Parts(NamedTuple):
 def named_parts(word: Token, lists: WordLists) -> Parts | None:
     """For a word that names or shows a feeling, and otherwise None."""
     text, pos = word.lower_, word.pos_
-    if text in lists.nouns and (pos in NOMINAL or text not in lists.verbs | lists.adjectives):
+    if text in lists.nouns and (
+        pos in NOMINAL or not (pos == "VERB" or text in lists.verbs or text in lists.adjectives)
+    ):
         return _noun(word, lists)
     if text in lists.verbs and not (text in lists.adjectives and pos == "ADJ"):
         return _verb(word, lists)
@@ -79,6 +80,11 @@ def idiom_parts(idiom: Span, lists: WordLists) -> Parts | None:
             return Parts(Kind.NAMED, subject if is_own and subject else word, cause)
     if root.pos_ == "NOUN" and root.dep_ not in PREDICATES:
         return _noun(root, lists) if root.lower_ in lists.nouns else None
+    if last.pos_ == "ADP" and len(idiom) > 1 and child(last, "pobj", "pcomp"):
+        # The "of" of "tired of" starts the cause.
+        last = last.nbor(-1)
+    if subject is None and root.pos_ != "NOUN":
+        return Parts(Kind.NAMED, None, stated_cause(root, lists, last), voiced=True)
     if person := person_behind(subject, lists):
         return Parts(Kind.NAMED, person, stated_cause(root, lists, last) or as_cause(child(root, "dobj"), root, lists))
     return named_parts(root, lists)
@@ -88,22 +94,29 @@ def unnamed_parts(word: Token, event: Span, lists: WordLists) -> Parts:
     """For any other word: an adjective judges a thing, and the rest imply a feeling about their clause."""
     if word.pos_ == "ADJ" and not ((subject := subject_of(word, lists)) and subject.lower_ in lists.writers):
         return _stirring(word, lists, Kind.JUDGED)
-    if not any(token.pos_ in VERBAL or token.pos_ in NOMINAL for token in event if token.is_alpha):
+    if word.pos_ == "INTJ" or len(event) == 1 or not any(map(str.isalpha, word.text)):
         return Parts(Kind.SHOWN, voiced=True)
-    if not word.is_alpha:
-        return Parts(Kind.SHOWN, voiced=True)
-    return Parts(Kind.IMPLIED, _affected(clause_head(word), event, lists), event, voiced=True)
+    verb = clause_head(word)
+    subject = subject_of(verb, lists)
+    if word.pos_ == "ADV" and word.head.lower_ in lists.speech_verbs and 0 < word.i - word.head.i <= 3:
+        return Parts(Kind.SHOWN, person_behind(subject, lists))
+    is_about_another = subject is not None and subject.lower_ in lists.he | lists.she
+    return Parts(Kind.IMPLIED, _affected(word, verb, event, lists), event, voiced=not is_about_another)
 
 
-def _affected(verb: Token, event: Span, lists: WordLists) -> Token | None:
+def _affected(word: Token, verb: Token, event: Span, lists: WordLists) -> Token | None:
     """Whom an event befalls: whoever tells it, if they are in it, and else the person that it is done to."""
     for token in event:
         if token.lower_ in lists.writers:
             return token
     subject = subject_of(verb, lists)
-    if child(verb, "auxpass") or verb.lower_ in lists.befalling_verbs:
+    if verb.lower_ in lists.dying_verbs:
+        return subject and child(subject, "poss")
+    if child(verb, "auxpass") or verb.lower_ in lists.befalling_verbs or verb.lower_ in lists.meeting_verbs:
         return person_behind(subject, lists)
-    return child(subject, "poss") if subject and not child(verb, *OBJECTS) and is_person(subject, lists) else None
+    if word.pos_ == "VERB":
+        return person_behind(child(word, *OBJECTS) or subject_of(word, lists), lists)
+    return person_behind(child(word, "poss"), lists)
 
 
 def _same_person(subject: Token, pronoun: Token, lists: WordLists) -> bool:
@@ -124,21 +137,31 @@ def _verb(word: Token, lists: WordLists) -> Parts:
         target = word.head if own_subject and own_subject.lower_ not in lists.relatives else None
     subject = subject_of(word, lists)
     if text in lists.stirring_verbs:
+        if target and target.lower_.endswith(("self", "selves")):
+            return Parts(Kind.NAMED, _feeler(subject, lists), stated_cause(word, lists, target))
         if target:
             feeler = antecedent(target, lists)
-            return Parts(Kind.NAMED, person_behind(feeler, lists) or feeler, _stirrer(word, subject, lists))
+            return Parts(Kind.NAMED, _feeler(feeler, lists), _stirrer(word, subject, lists))
         if text.endswith("ing") and not (child(word, "prep") and word.pos_ == "VERB" and child(word, "aux")):
             return _stirring(word, lists, Kind.NAMED)
         if word.tag_ in ("VBZ", "VBP", "VB") and not person_behind(subject, lists):
             return _stirring(word, lists, Kind.NAMED)
         return _felt(word, lists, only_people=False)
     if text in lists.showing_verbs:
-        return Parts(Kind.SHOWN, person_behind(subject, lists), stated_cause(word, lists), voiced=subject is None)
+        cause = stated_cause(word, lists)
+        # "She smiled to the door" tells where, not why.
+        cause = None if cause and cause[0].lower_ in lists.directions and cause[0].pos_ == "ADP" else cause
+        return Parts(Kind.SHOWN, person_behind(subject, lists), cause, voiced=subject is None)
     if child(word, "auxpass", "agent") or (word.tag_ == "VBN" and word.dep_ in ("amod", "acl")):
         agent = child(word, "agent")
         return Parts(Kind.NAMED, agent and child(agent, "pobj"), as_cause(subject, word, lists))
     cause = as_cause(target, word, lists) or stated_cause(word, lists)
-    return Parts(Kind.NAMED, person_behind(subject, lists) or subject, cause, voiced=subject is None)
+    return Parts(Kind.NAMED, _feeler(subject, lists), cause, voiced=subject is None)
+
+
+def _feeler(token: Token | None, lists: WordLists) -> Token | None:
+    """In a place that only someone who feels can fill, any noun will do, but "what" and "it" show a wrong parse."""
+    return person_behind(token, lists) or (token if token and token.pos_ == "NOUN" else None)
 
 
 def _stirrer(word: Token, subject: Token | None, lists: WordLists) -> Span | None:
@@ -160,7 +183,7 @@ def _felt(word: Token, lists: WordLists, only_people: bool) -> Parts:
     cause = as_cause(maker, word, lists) if maker else None
     if first.dep_ != "amod" or first.i > first.head.i:
         cause = cause or stated_cause(word, lists)
-    return Parts(Kind.NAMED, person or subject, cause, voiced=subject is None)
+    return Parts(Kind.NAMED, _feeler(subject, lists), cause, voiced=subject is None)
 
 
 def _maker(word: Token, lists: WordLists) -> Token | None:
@@ -187,6 +210,8 @@ def _stirring(word: Token, lists: WordLists, kind: Kind) -> Parts:
     if verb.lemma_ == "feel" and (person := person_behind(thing, lists)):
         return Parts(Kind.NAMED, person, stated_cause(word, lists))
     if first.dep_ in ("amod", "compound") and verb.i > word.i:
+        if verb.dep_ == "dobj" and verb.head.lower_ in lists.meeting_verbs and not person_behind(verb, lists):
+            feeler = feeler or person_behind(subject_of(verb.head, lists), lists)
         return Parts(kind, feeler, _described(verb, word), voiced=True)
     return Parts(kind, feeler, as_cause(thing, word, lists) or stated_cause(word, lists), voiced=True)
 
@@ -241,15 +266,21 @@ def _noun(word: Token, lists: WordLists) -> Parts:
     cause = complement(word, lists)
     if cause and feeler and cause.start <= feeler.i < cause.end and feeler.i - cause.start <= 3:
         cause = None
-    if not cause and (verb := child(word, "relcl")) and verb.lower_ in lists.having_verbs:
+    if (
+        not cause
+        and (verb := child(word, "relcl") or child(word.head.head, "relcl"))
+        and verb.lower_ in lists.having_verbs
+    ):
         cause = complement(verb, lists)
     cause = cause or as_cause(giver, word, lists) or reason(word, lists)
-    return Parts(kind, feeler, cause, voiced=first.dep_ in ("attr", "ROOT"))
+    return Parts(kind, feeler, cause, voiced=first.dep_ in ("attr", "ROOT") and not child(first.head, "expl"))
 
 
 def _holder(noun: Token, lists: WordLists) -> tuple[Token | None, Token | None]:
     """Who has the feeling that a noun names, and what gives it to them."""
     noun = first_conjunct(noun)
+    if (place := object_of(noun, lists.meeting_places)) and place.lower_ in lists.parts:
+        return person_behind(place, lists), None
     while noun.dep_ == "pobj" and noun.head.lower_ == "of" and _holds_feeling(noun.head.head, lists):
         noun = first_conjunct(noun.head.head)
     label, head = noun.dep_, noun.head
@@ -261,18 +292,18 @@ def _holder(noun: Token, lists: WordLists) -> tuple[Token | None, Token | None]:
         return owner or feeler, giver
     if label in SUBJECTS:
         # "Fear seized her", "joy shone in his eyes", "her anger was roused by it".
-        reached = child(head, "dobj") or object_of(
-            head, ("over", "through", "in", "on", "upon", "into", "to", "within")
-        )
+        reached = child(head, "dobj") or object_of(head, lists.meeting_places)
         agent = child(head, "agent")
         return owner or person_behind(reached, lists), agent and child(agent, "pobj")
     if owner:
         return owner, None
     if label == "attr":
-        places = lists.receiving_prepositions | {"on"}
+        places = lists.receiving_prepositions | lists.meeting_places
         reached = object_of(noun, places) or object_of(head, places)
         return person_behind(reached, lists), child(head, *SUBJECTS)
-    if label == "pobj" and (head.lower_ in lists.manner_prepositions or head.head.lower_ in lists.giving_verbs):
+    if label in ("npadvmod", "appos") and noun.lower_ in lists.showing_nouns:
+        return person_behind(subject_of(noun, lists), lists), None
+    if label == "pobj" and (head.lower_ in lists.manner_prepositions or head.head.pos_ == "VERB"):
         governor = head.head
         if governor.lower_ in lists.giving_verbs and (filled := person_behind(child(governor, "dobj"), lists)):
             return filled, subject_of(governor, lists)
@@ -290,8 +321,12 @@ def _through_verb(verb: Token, lists: WordLists) -> tuple[Token | None, Token | 
     """As `_holder`, for the verb that the feeling is the object of."""
     subject = subject_of(verb, lists)
     if verb.lower_ in lists.giving_verbs:
-        given = child(verb, "dative")
-        receiver = given if given and given.pos_ != "ADP" else object_of(verb, lists.receiving_prepositions)
-        receiver = receiver or next((word for word in verb.rights if word.dep_ == "dobj" and word.pos_ == "PRON"), None)
-        return person_behind(receiver, lists), subject
-    return (person_behind(subject, lists) if verb.lower_ in lists.having_verbs else None), None
+        receiver = object_of(verb, lists.receiving_prepositions | lists.meeting_places)
+        # The parser seldom tells the two objects of "it caused the passengers anxiety" apart.
+        candidates = (*(word for word in verb.rights if word.dep_ in OBJECTS), receiver)
+        return next(filter(None, (person_behind(word, lists) for word in candidates)), None), subject
+    if verb.lower_ in lists.having_verbs:
+        return person_behind(subject, lists), None
+    # "She saw fear in his eyes".
+    place = object_of(verb, lists.meeting_places)
+    return (person_behind(place, lists) if place and place.lower_ in lists.parts else None), None

@@ -40,9 +40,10 @@ def find_feelings(doc: Doc, record: str, lists: WordLists) -> list[Feeling]:
     words, _ = words_of(doc, record)
     named: list[Feeling] = []
     others: dict[int, list[_Cue]] = {}
-    for cue in _cues(doc, words):
-        root = cue.core.root
-        if _is_endearment(root, lists):
+    for cue in _cues(doc, words, lists):
+        # The last word of "grief-stricken" says how it is used.
+        root = cue.core.root if cue.core.end == cue.span.end else cue.span[-1]
+        if _is_endearment(root, lists) or _is_speech_tag(root, lists):
             continue
         if parts := idiom_parts(cue.core, lists) if len(cue.core) > 1 else named_parts(root, lists):
             score = words.pool(slice(cue.place, cue.place + 1)).scores[0, cue.label]
@@ -60,7 +61,7 @@ def find_feelings(doc: Doc, record: str, lists: WordLists) -> list[Feeling]:
     return sorted(named + unnamed, key=lambda feeling: feeling.cue.start)
 
 
-def _cues(doc: Doc, words: ScoredWords) -> Iterator[_Cue]:
+def _cues(doc: Doc, words: ScoredWords, lists: WordLists) -> Iterator[_Cue]:
     pooling, effects = words.header.pooling, np.frombuffer(words.effects, np.uint8)
     # What comes before "but" counts for little in the text's label, yet someone did feel it.
     strengths = np.where(effects == Effect.FADED, WEIGHTS[Effect.FADED], 1)
@@ -73,9 +74,31 @@ def _cues(doc: Doc, words: ScoredWords) -> Iterator[_Cue]:
         if words.effects[place] == Effect.DENIAL and (denied := cue_of(words.cues, place)) is not None:
             core = denied if 0 <= denied < len(words.roles) else place
         span = _tokens(doc, words, min(place, core), max(place, core))
-        if span.start >= covered:
+        inner = span if core == place else _tokens(doc, words, core, core)
+        if span.start >= covered and _is_direct(span, inner, lists):
+            span = _with_hyphens(span)
             covered = span.end
-            yield _Cue(span, span if core == place else _tokens(doc, words, core, core), int(labels[place]), place)
+            yield _Cue(span, inner, int(labels[place]), place)
+
+
+def _is_direct(span: Span, core: Span, lists: WordLists) -> bool:
+    """ "Does not seem happy" is a feeling, but "without admiration" and "does not cough to be merry" are none."""
+    if span.start < core.start and core.root.pos_ == "NOUN":
+        return False
+    between = span.doc[span.start + 1 : core.start]
+    return not any(word.pos_ in ("NOUN", "VERB") and word.lower_ not in lists.light_verbs for word in between)
+
+
+def _with_hyphens(span: Span) -> Span:
+    """All of "grief-stricken", and of "don't like"."""
+    doc, start, end = span.doc, span.start, span.end
+    if start and doc[start].dep_ == "neg" and doc[start - 1].is_alpha and not doc[start - 1].whitespace_:
+        start -= 1
+    while start > 1 and doc[start - 1].text == "-" and not (doc[start - 1].whitespace_ or doc[start - 2].whitespace_):
+        start -= 2
+    while end + 1 < len(doc) and doc[end].text == "-" and not (doc[end].whitespace_ or doc[end - 1].whitespace_):
+        end += 2
+    return doc[start:end]
 
 
 def _tokens(doc: Doc, words: ScoredWords, first: int, last: int) -> Span:
@@ -96,6 +119,14 @@ def _of_clause(head: Token, cues: list[_Cue], words: ScoredWords, lists: WordLis
     cue = max(agreeing, key=lambda cue: words.vectors[cue.place, label])
     parts = unnamed_parts(cue.core.root, event, lists)
     return Feeling(words.header.pooling.labels[label], float(pooled.scores[0, label]), cue.span, parts)
+
+
+def _is_speech_tag(word: Token, lists: WordLists) -> bool:
+    """In '"Look!" cried Jane', no one weeps."""
+    text = word.lower_
+    if text not in lists.calling_verbs and (text not in lists.speech_verbs or text in lists.verbs):
+        return False
+    return any(token.is_quote for token in word.doc[max(0, word.i - 4) : word.i + 4])
 
 
 def _is_endearment(word: Token, lists: WordLists) -> bool:

@@ -108,7 +108,7 @@ class Finder:
             listed = story.listed(text[slice(*found.experiencer)]) if is_noun else None
             person = listed or story.person_at(pending.feeler)
         else:
-            is_speakers = pending.voiced and is_spoken and found.kind in (Kind.NAMED, Kind.SHOWN)
+            is_speakers = pending.voiced and is_spoken and found.kind == Kind.NAMED and found.cause
             person = story.voice_at(place) if is_speakers else None
         target = story.person_at(pending.target)
         return found._replace(

@@ -26,6 +26,12 @@ class NameLists:
     male: Words
     female: Words
     nicknames: Mapping[str, Words]
+    wives: Words
+    husbands: Words
+    mothers: Words
+    fathers: Words
+    married_titles: Words
+    mens_titles: Words
 
     @cached_property
     def titles(self) -> Words:
@@ -53,6 +59,9 @@ class WordLists:
     vessels: Words
     parts: Words
     befalling_verbs: Words
+    meeting_verbs: Words
+    dying_verbs: Words
+    calling_verbs: Words
     speech_verbs: Words
     women: Words
     men: Words
@@ -67,14 +76,20 @@ class WordLists:
     relatives: Words
     placeholders: Words
     cause_prepositions: Words
+    topic_prepositions: Words
     taking_in: Words
     reasons: Words
     manner_prepositions: Words
     receiving_prepositions: Words
     times: Words
+    reporting: Words
+    directions: Words
     so: Words
     too: Words
     endearments: Words
+    before_addresses: Words
+    before_things: Words
+    meeting_places: Words
     names: NameLists
 
     @cached_property
@@ -97,6 +112,11 @@ class WordLists:
     @cached_property
     def verbs(self) -> Words:
         return self.feeling_verbs | self.stirring_verbs | self.showing_verbs
+
+    @cached_property
+    def light_verbs(self) -> Words:
+        """Those that may stand between "not" and the feeling that it denies."""
+        return self.linking_verbs | self.having_verbs | self.making_verbs | self.giving_verbs
 
     @cached_property
     def feelings(self) -> Words:

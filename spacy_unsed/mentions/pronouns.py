@@ -12,12 +12,13 @@ WEIGHTS = {
     Function.OBJECT: 0.35,
     Function.OWNER: 0.2,
     Function.ADDRESS: 0.1,
+    Function.THING: 0.2,
     Function.OTHER: 0.2,
 }
-FADING = 0.5
+FADING = 0.4
 """What is left of a weight after each sentence."""
 FORGOTTEN = 0.01
-MARGIN = 1.8
+MARGIN = 1.5
 """How many times the weight of the runner-up a person needs, for a pronoun to be safely theirs."""
 UNSURE_GENDER = 0.5
 MOST_PEOPLE = 20

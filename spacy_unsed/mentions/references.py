@@ -13,7 +13,7 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc, Token
 
 from .lists import WordLists, lists_for
-from .syntax import OBJECTS, SUBJECTS, VERBAL, following, subject_of
+from .syntax import OBJECTS, SUBJECTS, VERBAL, child, following, subject_of
 
 
 class Gender(Enum):
@@ -43,6 +43,8 @@ class Function(Enum):
     OBJECT = auto()
     OWNER = auto()
     ADDRESS = auto()
+    THING = auto()
+    """In a place where few people's names stand: "in London", "my Kindle"."""
     OTHER = auto()
 
 
@@ -57,15 +59,17 @@ class Reference(NamedTuple):
     function: Function
     sentence: int
     """Where its sentence starts."""
-    subject: int | None
-    """Where the subject of its own verb is, which "him" cannot be and "himself" must be."""
+    anchor: int | None
+    """For a pronoun, the subject of its verb, which "him" cannot be and "himself" must be. For a noun, its owner."""
 
 
 class Saying(NamedTuple):
     """A verb of speech, and where its subject is."""
 
     verb: int
-    subject: int | None
+    subject: int
+    reports: bool
+    """Whether it reports speech itself, as in "she replied that she had not"."""
 
 
 def find_references(doc: Doc, lists: WordLists, place: Callable[[int], int]) -> tuple[list[Reference], list[Saying]]:
@@ -85,9 +89,8 @@ def find_references(doc: Doc, lists: WordLists, place: Callable[[int], int]) -> 
         first = last = doc[i]
         text = first.lower_
         if text in lists.speech_verbs and first.pos_ != "PROPN":
-            if first.pos_ in VERBAL or (i and doc[i - 1].is_quote):
-                subject = subject_of(first, lists)
-                sayings.append(Saying(place(first.idx), place(subject.idx) if subject else None))
+            if subject := _speaker(first, lists):
+                sayings.append(Saying(place(first.idx), place(subject.idx), _reports(first, lists)))
             continue
         if name_end := _end_of_name(first, lists):
             last, form, gender = name_end, Form.NAME, None
@@ -97,10 +100,11 @@ def find_references(doc: Doc, lists: WordLists, place: Callable[[int], int]) -> 
             continue
         covered = last.i + 1
         written = first.text if last is first else " ".join(doc[i:covered].text.split())
-        function, subject = _function(first, last, form, lists)
+        function = _function(first, last, form, lists)
         start, end, sentence = place(first.idx), place(last.idx + len(last) - 1) + 1, place(doc[opening].idx)
-        bound = place(subject.idx) if subject else None
-        references.append(Reference(start, end, written, form, gender, function, sentence, bound))
+        anchor = _anchor(first, form, function, lists)
+        tied = place(anchor.idx) if anchor else None
+        references.append(Reference(start, end, written, form, gender, function, sentence, tied))
     return references, sayings
 
 
@@ -109,6 +113,23 @@ def _listed(lang: str) -> NDArray[np.uint64]:
     lists = lists_for(lang)
     words = lists.first_person | lists.second_person | lists.he | lists.she | lists.speech_verbs
     return np.array(sorted(map(get_string_id, words | lists.women | lists.men | lists.beings)), dtype=np.uint64)
+
+
+def _speaker(word: Token, lists: WordLists) -> Token | None:
+    if word.pos_ == "NOUN" and word.head.pos_ == "AUX":
+        # '"No," was her answer.'
+        return child(word, "poss")
+    is_verb = word.pos_ in VERBAL or (word.i and word.nbor(-1).is_quote)
+    return subject_of(word, lists) if is_verb and not child(word, "neg", "auxpass") else None
+
+
+def _reports(verb: Token, lists: WordLists) -> bool:
+    for word in verb.doc[verb.i + 1 : verb.i + 6]:
+        if word.is_punct:
+            break
+        if word.lower_ in lists.reporting:
+            return True
+    return False
 
 
 def _word_for_person(token: Token, lists: WordLists) -> tuple[Form, Gender | None] | None:
@@ -120,7 +141,11 @@ def _word_for_person(token: Token, lists: WordLists) -> tuple[Form, Gender | Non
     if text in lists.second_person:
         return Form.SECOND, None
     # "Her sister Jane" is one person, and so is "she was a good girl".
-    if token.tag_ != "NN" or token.dep_ in ("compound", "attr", "appos") or token.lower_ not in lists.people:
+    if (
+        token.tag_ not in ("NN", "NNP")
+        or token.dep_ in ("compound", "attr", "appos")
+        or token.lower_ not in lists.people
+    ):
         return None
     if (after := following(token)) and after.pos_ == "PROPN":
         return None
@@ -130,7 +155,11 @@ def _word_for_person(token: Token, lists: WordLists) -> tuple[Form, Gender | Non
 def _end_of_name(first: Token, lists: WordLists) -> Token | None:
     """The last token of the name that starts at `first`, if one does."""
     names = lists.names
+    if first.lower_.rstrip(".") in lists.first_person:
+        return None
     if first.lower_ in names.not_names and first.lower_ not in names.titles:
+        return None
+    if first.lower_ in lists.people and first.i and first.nbor(-1).tag_ == "PRP$" and first.dep_ != "compound":
         return None
     is_title = first.lower_.rstrip(".") in names.titles and first.text[0].isupper()
     if not is_title and not _is_name_word(first, lists):
@@ -165,32 +194,38 @@ def _is_name_word(token: Token, lists: WordLists) -> bool:
     return token.is_title and not is_opening and token.pos_ in ("NOUN", "ADJ") and token.dep_ != "amod"
 
 
-def _function(first: Token, last: Token, form: Form, lists: WordLists) -> tuple[Function, Token | None]:
+def _function(first: Token, last: Token, form: Form, lists: WordLists) -> Function:
     root = last if last is first else first.doc[first.i : last.i + 1].root
     label = root.dep_
-    if form is Form.NAME and _is_set_off(first, last, lists):
-        return Function.ADDRESS, None
+    if form is Form.NAME and first.i:
+        if _is_set_off(first, last, lists):
+            return Function.ADDRESS
+        if label == "compound" or first.nbor(-1).lower_ in lists.before_things:
+            return Function.THING
     if label in SUBJECTS:
         verb = root.head
         while verb.dep_ == "conj":
             verb = verb.head
         is_main = verb.dep_ == "ROOT" or (verb.dep_ == "ccomp" and verb.i < verb.head.i)
-        return Function.SUBJECT if is_main else Function.INNER_SUBJECT, None
-    if label == "poss":
-        return Function.OWNER, None
-    subject = None
-    if form in (Form.THIRD, Form.REFLEXIVE):
-        subject = subject_of(root.head.head if label == "pobj" else root.head, lists)
-    return Function.OBJECT if label in OBJECTS else Function.OTHER, subject
+        return Function.SUBJECT if is_main else Function.INNER_SUBJECT
+    return Function.OWNER if label == "poss" else Function.OBJECT if label in OBJECTS else Function.OTHER
+
+
+def _anchor(word: Token, form: Form, function: Function, lists: WordLists) -> Token | None:
+    if form is Form.NOUN:
+        return child(word, "poss")
+    if form in (Form.THIRD, Form.REFLEXIVE) and function in (Function.OBJECT, Function.OTHER):
+        return subject_of(word.head.head if word.dep_ == "pobj" else word.head, lists)
+    return None
 
 
 def _is_set_off(first: Token, last: Token, lists: WordLists) -> bool:
-    """Whether punctuation stands on both sides, as in "Come, my dear Jane, and see"."""
+    """Whether punctuation stands on both sides, as in "Come, my dear Jane, and see". A name alone is an answer."""
     doc, start = first.doc, first.i
-    if last.i + 1 == len(doc) or doc[last.i + 1].text not in (",", ".", "!", "?", ";", "--", "—"):
+    if last.i + 1 == len(doc) or (after := doc[last.i + 1].text) not in (",", ".", "!", "?", ";", "--", "—"):
         return False
-    while start and (
-        doc[start - 1].lower_ in lists.endearments or doc[start - 1].lower_ == "my" or doc[start - 1].is_space
-    ):
+    while start and (doc[start - 1].lower_ in lists.before_addresses or doc[start - 1].is_space):
         start -= 1
-    return bool(start) and doc[start - 1].is_punct and last.dep_ != "conj"
+    if not start or not (before := doc[start - 1]).is_punct or child(last, "conj", "relcl"):
+        return False
+    return after == "," or not before.is_quote or start < first.i

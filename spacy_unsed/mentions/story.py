@@ -1,6 +1,5 @@
 """One reading of a whole text, from first to last, that finds whom each reference stands for."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -10,14 +9,11 @@ from .lists import WordLists
 from .pronouns import Attention
 from .quotations import Paragraph, Quotation, find_paragraphs
 from .references import Form, Function, Reference, Saying
-from .speakers import Turn, expected_speaker, fill_in_speakers, listener
+from .speakers import Guess, Turn, expected_speaker, fill_in_speakers, join_addresses, listener
+from .tags import Tags
 
-TAG_AFTER = 45
-"""How many characters after a quotation its verb of speech may stand."""
-TAG_BEFORE = 200
-
-_SENTENCE_END = re.compile(r"(?<!Mr)(?<!Mrs)(?<!Dr)(?<!St)(?<!Ms)[.!?]")
-_LEADS_ON = re.compile(r"[,:—–-]\s*\Z")
+INTRODUCTION = 16
+"""How near the end of a paragraph, in characters, a verb of speech introduces the next one."""
 
 
 class _Speech(NamedTuple):
@@ -40,13 +36,14 @@ class Story:
         characters: Mapping[str, str],
     ) -> None:
         """`feelers` are the places of experiencers, which like speakers are people rather than towns."""
-        self._text, self._references, self._sayings = text, references, sayings
+        self._text, self._references, self._tags = text, references, Tags(text, sayings)
         self._starts = [reference.start for reference in references]
-        self._verbs = [saying.verb for saying in sayings]
         acting = (self.reference_at(place) for place in (*feelers, *(saying.subject for saying in sayings)))
         self._cast = Cast(references, (found.text for found in acting if found), lists.names, characters)
+        for saying in sayings:
+            if (found := self.reference_at(saying.subject)) and found.form is Form.NAME:
+                self._cast[found.text].speaks = True
         self._people: dict[int, Person] = {}
-        self._unnamed: dict[str, Person] = {}
         self._narration, self._talk = Attention(), Attention()
         self._turns: list[Turn] = []
         self._speeches: list[_Speech] = []
@@ -56,6 +53,7 @@ class Story:
         self.has_dialogue = False
         for paragraph in find_paragraphs(text):
             self._read(paragraph)
+        join_addresses(self._turns)
         fill_in_speakers(self._turns)
         self._speech_starts = [speech.quotation.start for speech in self._speeches]
 
@@ -94,80 +92,93 @@ class Story:
         return self._references[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
 
     def _read(self, paragraph: Paragraph) -> None:
-        quotations = [quotation for quotation in paragraph.quotations if self._is_speech(quotation, paragraph)]
         self._last_subject = None
-        if not quotations:
-            self._narrate(paragraph.start, paragraph.end)
-            self._pause += paragraph.end - paragraph.start
-            leads_on = _LEADS_ON.search(self._text, max(paragraph.start, paragraph.end - 5), paragraph.end)
-            self._introduced, self._is_open = self._last_subject if leads_on else None, False
-            return
-        edges = [paragraph.start, *(edge for q in quotations for edge in (q.start, q.end)), paragraph.end]
-        tags = [self._tag(*edges[2 * i : 2 * i + 4]) for i in range(len(quotations))]
-        first_turn = len(self._turns)
-        if self._is_open and quotations[0].start == paragraph.start:
-            first_turn -= 1
+        if quotations := [quotation for quotation in paragraph.quotations if self._is_speech(quotation, paragraph)]:
+            self._read_dialogue(paragraph, quotations)
+            self._pause, self._introduced, self._is_open = 0, None, not quotations[-1].closed
         else:
+            self._read_narration(paragraph.start, paragraph.end)
+            self._is_open = False
+
+    def _read_narration(self, start: int, end: int) -> None:
+        self._narrate(start, end)
+        saying = self._tags.closing(start, end)
+        subject = self.reference_at(saying.subject) if saying else None
+        speaker = self._people.get(subject.start) if subject else None
+        if self._tags.leads_on(start, end):
+            self._introduced = speaker or self._last_subject
+        else:
+            # "Mr. Collins began."
+            self._introduced = speaker if saying and not saying.reports and end - saying.verb < INTRODUCTION else None
+        if saying and saying.reports and speaker and speaker.name and not self._introduced:
+            # "She replied that she had not" takes a turn as a quotation does.
+            self._turns.append(Turn(self._pause, Guess(speaker, 0)))
+            self._pause = 0
+        else:
+            self._pause += end - start
+
+    def _read_dialogue(self, paragraph: Paragraph, quotations: list[Quotation]) -> None:
+        edges = [paragraph.start, *(edge for q in quotations for edge in (q.start, q.end)), paragraph.end]
+        tags = [self._speaker(self._tags.of(q, edges[2 * i], edges[2 * i + 3])) for i, q in enumerate(quotations)]
+        if not (self._is_open and quotations[0].start == paragraph.start):
             self._turns.append(Turn(self._pause))
+        turn = self._turns[first := len(self._turns) - 1]
         self._narrate(edges[0], edges[1], tags[0])
         actor = self._last_subject or self._introduced
         for i, (quotation, tag) in enumerate(zip(quotations, tags, strict=True)):
+            if i and edges[2 * i + 1] - edges[2 * i] < 3:
+                # Two quotations side by side are two people's.
+                self._turns.append(Turn(0))
+            self._note_names(quotation)
             self._narrate(edges[2 * i + 2], edges[2 * i + 3], tag, *tags[i + 1 : i + 2])
-            self._add_speech(quotation, tag, is_reply=i > 0 and edges[2 * i + 1] - edges[2 * i] < 3)
-        turn = self._turns[first_turn]
-        if not turn.speaker and not any(tags):
-            expected = expected_speaker(self._turns, first_turn)
-            choices = (actor, expected, self._last_subject)
-            turn.speaker = next((person for person in choices if turn.allows(person)), None)
+            self._add_speech(quotation, tag)
+        if not turn.is_tagged and not any(tags):
+            # Whoever acts in a paragraph is most often the one who speaks in it.
+            expected = expected_speaker(self._turns, first)
+            actor = actor or (self._last_subject if len(quotations) > 1 or not expected else None)
+            if actor and actor.is_pronoun:
+                turn.hinted = actor
+            elif actor and turn.allows(actor):
+                turn.guess = Guess(actor, 0)
+        for place in range(first, len(self._turns)):
+            self._turns[place].guess = self._turns[place].guess or expected_speaker(self._turns, place)
         for speech in self._speeches[-len(quotations) :]:
             self._hear(speech)
-        self._pause, self._introduced, self._is_open = 0, None, not quotations[-1].closed
 
     def _is_speech(self, quotation: Quotation, paragraph: Paragraph) -> bool:
         """A title or a "so-called" word in quotation marks is no one's turn."""
         inside = self._text[quotation.start + 1 : quotation.end - 1]
         return quotation.start == paragraph.start or not inside[-1:].isalnum() or inside.count(" ") > 3
 
-    def _add_speech(self, quotation: Quotation, tag: Reference | None, is_reply: bool) -> None:
-        speaker = tag and (self._cast.narrator if tag.form is Form.FIRST else self._people.get(tag.start))
-        turn = self._turns[-1]
-        if is_reply or (speaker and turn.speaker and speaker is not turn.speaker):
-            self._turns.append(turn := Turn(0))
+    def _note_names(self, quotation: Quotation) -> None:
+        turn, recent = self._turns[-1], [earlier.speaker for earlier in self._turns[-4:]]
         for reference in self._between(quotation.start, quotation.end):
             if reference.form is Form.NAME and (person := self._cast[reference.text]).certain:
-                turn.named.append(person)
                 if reference.function is Function.ADDRESS:
-                    turn.addressed.append(person)
-        turn.speaker = turn.speaker or speaker
-        if is_reply and not tag:
-            turn.speaker = expected_speaker(self._turns, len(self._turns) - 1)
-        self.has_dialogue |= tag is not None and tag.form is not Form.FIRST
+                    # Of several sisters, the "Miss Bennet" who is spoken to is the one who has been speaking.
+                    person = next((other for other in reversed(recent) if other and other in person.may_be), person)
+                    turn.addressed += [person] if person.gender or person.speaks else []
+                turn.named.append(person)
+
+    def _add_speech(self, quotation: Quotation, tag: Reference | None) -> None:
+        if tag and (speaker := self._people.get(tag.start)):
+            if speaker.name is None and (speaker.is_pronoun or speaker.is_stand_in):
+                self._turns[-1].hinted = speaker
+            else:
+                if self._turns[-1].is_tagged and speaker is not self._turns[-1].speaker:
+                    self._turns.append(Turn(0))
+                self._turns[-1].guess = Guess(speaker, 0)
+            self.has_dialogue |= tag.form is not Form.FIRST
         self._speeches.append(_Speech(quotation, len(self._turns) - 1))
 
-    def _tag(self, before: int, start: int, end: int, after: int) -> Reference | None:
-        """The subject of the "said Jane" that follows a quotation, or of the "Jane said," that leads to it."""
-        text = self._text
-        if text[end - 2 : end - 1] != ".":
-            for saying in self._sayings_between(end, min(after, end + TAG_AFTER)):
-                is_tag = not _SENTENCE_END.search(text, end, saying.verb)
-                if is_tag and saying.subject is not None and end <= saying.subject < after:
-                    return self._speaker(saying.subject)
-        if _LEADS_ON.search(text, max(before, start - 5), start):
-            for saying in reversed(self._sayings_between(max(before, start - TAG_BEFORE), start)):
-                is_tag = not _SENTENCE_END.search(text, saying.verb, start)
-                if is_tag and saying.subject is not None and before <= saying.subject < start:
-                    return self._speaker(saying.subject)
-        return None
-
-    def _speaker(self, place: int) -> Reference:
+    def _speaker(self, place: int | None) -> Reference | None:
         """ "Said a voice" is a tag too, though of no one that is known."""
+        if place is None:
+            return None
         if found := self.reference_at(place):
             return found
         self._people[place] = Person()
         return Reference(place, place, "", Form.NOUN, None, Function.SUBJECT, place, None)
-
-    def _sayings_between(self, start: int, end: int) -> Sequence[Saying]:
-        return self._sayings[bisect_left(self._verbs, start) : bisect_left(self._verbs, end)]
 
     def _narrate(self, start: int, end: int, *tags: Reference | None) -> None:
         for reference in self._between(start, end):
@@ -175,7 +186,8 @@ class Story:
                 continue
             is_tag = reference in tags
             if reference.form is Form.FIRST:
-                person: Person | None = self._cast.narrator
+                person: Person | None
+                person = self._people[reference.start] = self._cast.narrator
             else:
                 person = self._speaking(reference) if is_tag and reference.form is Form.THIRD else None
                 person = self._identify(reference, self._narration, person, is_tag)
@@ -185,15 +197,13 @@ class Story:
     def _speaking(self, pronoun: Reference) -> Person | None:
         """The "she" of "said she" goes on with her own turn, or answers the last one."""
         place = len(self._turns) - 1
-        for person in (self._last_subject, self._turns[place].speaker):
-            if person:
-                return person if person.takes(pronoun.gender) and person is not self._cast.narrator else None
-        if self._turns[place].pause:
-            return None
+        turn = self._turns[place]
         expected = expected_speaker(self._turns, place)
-        if expected and expected.takes(pronoun.gender) and expected is not self._cast.narrator:
-            return expected
-        return self._narration.resolve(pronoun, None, self._turns[place - 1].speaker if place else None)
+        likely = turn.speaker or self._last_subject or (expected.person if expected and not turn.pause else None)
+        if likely and likely.takes(pronoun.gender) and turn.allows(likely) and likely is not self._cast.narrator:
+            return likely
+        last = self._turns[place - 1].speaker if place and not turn.pause else None
+        return self._narration.resolve(pronoun, None, last, *turn.named[:5]) or _someone(pronoun)
 
     def _hear(self, speech: _Speech) -> None:
         """Inside a quotation, "he" is neither the speaker nor the one spoken to."""
@@ -206,17 +216,24 @@ class Story:
     def _identify(
         self, reference: Reference, attention: Attention, person: Person | None, is_tag: bool, *excluded: Person | None
     ) -> Person:
+        anchor = self.reference_at(reference.anchor)
+        tied = self._people.get(anchor.start) if anchor else None
         if reference.form is Form.NAME:
             person = self._cast[reference.text]
         elif reference.form is Form.NOUN:
-            word = reference.text.lower()
-            person = self.listed(word) or self._unnamed.setdefault(word, Person(gender=reference.gender))
+            # In "said her mother", it is the mother of whoever spoke before.
+            if is_tag and anchor and anchor.gender and len(self._turns) > 1 and not self._turns[-1].pause:
+                last = self._turns[-2].speaker
+                tied = last if last and last.takes(anchor.gender) else tied
+            person = self._cast.called(reference, tied)
         elif not person:
-            own = self.reference_at(reference.subject)
-            subject = self._people.get(own.start) if own else None
             # A pronoun that is not safely anyone's must not pass to the runner-up those that follow it.
-            person = attention.resolve(reference, subject, *excluded) or Person(gender=reference.gender)
+            person = attention.resolve(reference, tied, *excluded) or _someone(reference)
         self._people[reference.start] = person
         if person.certain:
             attention.notice(person, Function.SUBJECT if is_tag else reference.function, reference.sentence)
         return person
+
+
+def _someone(pronoun: Reference) -> Person:
+    return Person(gender=pronoun.gender, is_pronoun=True)

@@ -86,6 +86,8 @@ def subject_of(token: Token, lists: WordLists) -> Token | None:
         if subject := inverted_subject(token, lists) or child(token, *SUBJECTS):
             return antecedent(subject, lists)
         label, head = token.dep_, token.head
+        if label in ("advcl", "conj", "amod", "acl") and (tagged := _after_tag(token, lists)):
+            return tagged
         if label in _MODIFIERS and head.pos_ in NOMINAL:
             return head
         if label in _CONTROLLED and (controller := child(head, *OBJECTS)) and controller.i < token.i:
@@ -93,6 +95,17 @@ def subject_of(token: Token, lists: WordLists) -> Token | None:
         if label not in _SHARING_A_SUBJECT and label != "npadvmod":
             return None
         token = head
+
+
+def _after_tag(word: Token, lists: WordLists) -> Token | None:
+    """In '"Yes," said the man, well pleased', the parser may hang "pleased" inside the quotation."""
+    for i in range(word.i - 1, max(word.i - 10, 0), -1):
+        before = word.doc[i]
+        if before.is_quote or before.is_sent_start:
+            break
+        if speaker := inverted_subject(before, lists):
+            return speaker
+    return None
 
 
 def inverted_subject(verb: Token, lists: WordLists) -> Token | None:
@@ -132,11 +145,25 @@ def phrase(head: Token, start: int | None = None) -> Span | None:
     return trimmed(doc[start:end])
 
 
+def extended(span: Span) -> Span:
+    """With the "of" phrases and participles that run on from it, which the parser often hangs too high."""
+    after = following(span[-1])
+    while after and after.i - span.start < _LONGEST_PHRASE and (after.dep_ == "prep" or after.tag_ == "VBG"):
+        more = phrase(after, after.i)
+        if more is None:
+            break
+        span = span.doc[span.start : more.end]
+        after = following(span[-1])
+    return span
+
+
 def _ends_phrase(token: Token) -> bool:
     if token.text == ",":
-        # A comma inside a list goes on; one before a new clause or an aside does not.
+        # A comma inside a list goes on; one before a new clause does not.
         after = following(token)
-        return not after or after.dep_ not in ("conj", "amod") or after.pos_ in VERBAL
+        if after is None or after.pos_ in VERBAL:
+            return True
+        return clause_head(after).i > token.i or (after.dep_ == "cc" and after.head.pos_ in VERBAL)
     if token.dep_ == "cc":
         joined = [word for word in token.head.rights if word.dep_ == "conj" and word.i > token.i]
         return bool(joined) and joined[0].pos_ in VERBAL and child(joined[0], *SUBJECTS) is not None
