@@ -1,9 +1,11 @@
 """The mentions of whole books and of columns of texts, as plain records."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib.util import find_spec
 from itertools import groupby, tee
 from typing import NamedTuple
+
+from spacy.tokens import Doc
 
 from ..errors import UnsedError
 from ..mentions.finding import INSTALL_PARSER, Extent, Finder, Found
@@ -53,7 +55,12 @@ def default_parser() -> str:
 
 
 def mentions_of(
-    analyser: Analyser, texts: Iterable[str], characters: Mapping[str, str] | None = None, *, books: bool = False
+    analyser: Analyser,
+    texts: Iterable[str],
+    characters: Mapping[str, str] | None = None,
+    *,
+    books: bool = False,
+    progress: Callable[[Iterable[Doc]], Iterable[Doc]] = iter,
 ) -> Iterator[list[MentionRecord]]:
     """For each text, of any length, its mentions in order. The analyser's pipeline must have a parser.
 
@@ -67,7 +74,7 @@ def mentions_of(
         for batch in batches((piece.text for _, _, piece in ahead), len, BATCH_CHARACTERS)
         for doc in analyser.nlp.pipe(map(analyser.tokenise, batch), disable=unused)
     )
-    for (_, text), parsed in groupby(zip(pieces, docs, strict=True), lambda pair: pair[0][:2]):
+    for (_, text), parsed in groupby(zip(pieces, progress(docs), strict=True), lambda pair: pair[0][:2]):
         finder = Finder(lists, characters or {})
         for (_, _, piece), doc in parsed:
             finder.read(doc, record, piece.place)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, count, tee
 from pathlib import Path
 from typing import Annotated
@@ -15,7 +16,7 @@ from ..analysis.mentions import MentionRecord, default_parser, mentions_of
 from ..files.books import Unit, is_wrapped, split
 from ..files.nested import read_nested
 from ..files.sheets import output_format, write_sheet
-from ..files.sheets.sheet import Row, cell_text
+from ..files.sheets.sheet import Row, cell_text, tally
 from ..files.terminal import note
 from ..mentions.cast import read_characters
 from ..mentions.quotations import has_dialogue
@@ -25,6 +26,7 @@ from .options import DetectorOptions
 COLUMNS = ["start", "end", "emotion", "score", "cue", "experiencer", "character", "cause", "sentence"]
 DETAILS = ["kind", "target", "by_writer"]
 
+_PROGRESS = partial(with_progress, unit="paragraphs")
 _Mentioned = Iterator[tuple[Row, int, list[MentionRecord]]]
 """For each text: the cells that its rows start with, its offset in its file, and its mentions."""
 
@@ -49,7 +51,7 @@ def mentions(
     """
     with source.opened() as source:
         is_text = source.format == ".txt"
-        format = output_format(output, ".csv" if is_text else source.format)
+        format = output_format(output, source.format)
         source.protect_from(output)
         aliases = read_characters(read_nested(characters)) if characters else {}
         analyser = replace(options, pipeline=options.pipeline or default_parser()).analyser()
@@ -59,19 +61,19 @@ def mentions(
         else:
             kept, found = sheet.columns, _in_cells(sheet.rows(), place, analyser, aliases)
         totals: Counter[str] = Counter()
-        rows = with_progress(_rows(found, analyser, totals), "mentions")
-        # A workbook is extended row for row, and here a row may have many mentions or none.
-        write_sheet(output, format, kept + _new_columns(kept), rows, None if format == ".xlsx" else sheet)
+        write_sheet(output, format, kept + _new_columns(kept), _rows(found, analyser, totals), sheet)
+    if not is_text:
+        note(tally(totals["texts"], "with mentions", {"with none": totals["plain"], **sheet.skipped}))
     note(
-        f"Found {totals['mentions']:,} mentions in {totals['texts']:,} texts: {totals['experiencer']:,} with an "
-        f"experiencer, {totals['character']:,} with a character and {totals['cause']:,} with a cause."
+        f"Mentions: {totals['mentions']:,}, of which {totals['experiencer']:,} have an experiencer, "
+        f"{totals['character']:,} a character and {totals['cause']:,} a cause."
     )
 
 
 def _in_cells(rows: Iterable[Row], place: int, analyser: Analyser, aliases: Mapping[str, str]) -> _Mentioned:
     rows, ahead = tee(rows)
-    for row, found in zip(rows, mentions_of(analyser, (cell_text(row[place]) for row in ahead), aliases), strict=True):
-        yield row, 0, found
+    found = mentions_of(analyser, (cell_text(row[place]) for row in ahead), aliases, progress=_PROGRESS)
+    return ((row, 0, records) for row, records in zip(rows, found, strict=True))
 
 
 def _in_files(source: Source, documents: Iterable[Row], analyser: Analyser, aliases: Mapping[str, str]) -> _Mentioned:
@@ -82,14 +84,15 @@ def _in_files(source: Source, documents: Iterable[Row], analyser: Analyser, alia
         if not source.by and not source.file.is_dir():
             note("Reading it as one book." if is_book else "Reading by line; --by document reads it as one text.")
         stretches = list(split(text, Unit.DOCUMENT if unit is Unit.SENTENCE else unit, analyser.abbreviations))
-        found = mentions_of(analyser, (text[start:end] for start, end in stretches), aliases, books=is_book)
+        texts = (text[start:end] for start, end in stretches)
+        found = mentions_of(analyser, texts, aliases, books=is_book, progress=_PROGRESS)
         for (start, _), records in zip(stretches, found, strict=True):
             yield [name], origin + start, records
 
 
 def _rows(found: _Mentioned, analyser: Analyser, totals: Counter[str]) -> Iterator[Row]:
     for cells, origin, records in found:
-        totals.update(texts=1, mentions=len(records))
+        totals.update({"texts" if records else "plain": 1, "mentions": len(records)})
         for record in records:
             totals.update(part for part in ("experiencer", "character", "cause") if getattr(record, part))
             [[score]] = analyser.pooling.rounded(np.array([[record.score]], dtype=np.float32))

@@ -172,8 +172,8 @@ class Cast:
     def _join_titled_full_names(self) -> None:
         for name in self._counts:
             # "Miss Elizabeth Bennet" is "Elizabeth Bennet", but "Mrs. John Smith" is not "John Smith".
-            if name.title and len(name.words) > 1:
-                self._join(name, (other for other in self._by_word[name.words[0]] if other == Name("", name.words)))
+            if name.title and len(name.words) > 1 and (untitled := Name("", name.words)) in self._counts:
+                self._join(name, [untitled])
 
     def _join_short_names(self) -> None:
         lists = self._lists
@@ -208,7 +208,7 @@ class Cast:
         if other.title or name.title in lists.other_titles:
             return True
         is_married = name.title in lists.female_titles and name.title not in lists.unmarried_titles
-        return not is_married and self._gender([other]) is self._gender([name])
+        return not is_married and self._gender([other, Name("", other.words[:1])]) is self._gender([name])
 
     def _is_called(self, other: Name, word: str, is_given: bool) -> bool:
         """Whether one word alone may stand for `other`. A bare surname is seldom a woman's."""

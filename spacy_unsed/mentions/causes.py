@@ -18,6 +18,9 @@ from .syntax import (
     subject_of,
 )
 
+LONGEST_LIST = 5
+"""Of feelings that share a cause."""
+
 _CLAUSE_LABELS = ("ccomp", "xcomp", "advcl", "acl", "relcl", "pcomp")
 
 
@@ -27,7 +30,19 @@ def stated_cause(word: Token, lists: WordLists, last: Token | None = None) -> Sp
 
 
 def complement(word: Token, lists: WordLists, last: Token | None = None) -> Span | None:
-    """Such as "of him" or "that he left". The parser often hangs these elsewhere, so the next word is tried first."""
+    """Such as "of him" or "that he left". In "shocked and saddened by the news", both words have the one."""
+    for _ in range(LONGEST_LIST):
+        if found := _own_complement(word, lists, last):
+            return found
+        joined = child(word, "conj")
+        if not joined or joined.i - word.i > 3 or joined.lower_ not in lists.feelings or child(joined, *SUBJECTS):
+            break
+        word, last = joined, None
+    return None
+
+
+def _own_complement(word: Token, lists: WordLists, last: Token | None) -> Span | None:
+    """The parser often hangs a complement elsewhere, so the next word is tried first."""
     after = following(last or word)
     while after and (after.dep_ == "prt" or (after.pos_ == "ADV" and after.lower_ not in lists.reasons)):
         after = following(after)
@@ -44,10 +59,6 @@ def complement(word: Token, lists: WordLists, last: Token | None = None) -> Span
             is_attached = dependent.dep_ in ("prep", "agent", "ccomp", "xcomp") and start.i > (last or word).i
             if is_attached and (found := _starting_at(start, word, lists)):
                 return found
-    # In "shocked and saddened by the news", both have the one cause.
-    joined = child(word, "conj")
-    if joined and joined.i - word.i <= 3 and joined.lower_ in lists.feelings and not child(joined, *SUBJECTS):
-        return complement(joined, lists)
     return None
 
 
@@ -95,10 +106,12 @@ def _starting_at(start: Token, word: Token, lists: WordLists) -> Span | None:
         opens = text in lists.reasons or text in lists.cause_prepositions
         return phrase(start.head, start.i) if opens and not _is_result(start, word, lists) else None
     if text in lists.cause_prepositions or (text == "in" and word.lower_ in lists.taking_in):
+        if _tells_when(start, lists):
+            return None
         noun = child(start, "pobj", "pcomp")
         if noun is None:
-            return _stranded(start, lists)
-        found = None if _is_circumstance(noun, start, lists) else phrase(start, start.i)
+            return _stranded(start)
+        found = None if _tells_how(noun, start, lists) else phrase(start, start.i)
         return found and extended(found)
     if word.pos_ == "NOUN":
         return None
@@ -111,22 +124,20 @@ def _starting_at(start: Token, word: Token, lists: WordLists) -> Span | None:
     return None
 
 
-def _stranded(preposition: Token, lists: WordLists) -> Span | None:
+def _stranded(preposition: Token) -> Span | None:
     """ "The man she was afraid of"."""
     verb = clause_head(preposition)
     return noun_phrase(verb.head) if verb.dep_ == "relcl" else None
 
 
 def _tells_when(preposition: Token, lists: WordLists) -> bool:
-    noun = child(preposition, "pobj")
+    noun = child(preposition, "pobj") or following(preposition)
     is_time = noun is not None and noun.lower_ in lists.times and not child(noun, "prep", "relcl", "acl", "poss")
     return is_time and preposition.lower_ not in lists.topic_prepositions
 
 
-def _is_circumstance(noun: Token, preposition: Token, lists: WordLists) -> bool:
-    """ "For a week" tells when, and "with rage" how."""
-    if _tells_when(preposition, lists):
-        return True
+def _tells_how(noun: Token, preposition: Token, lists: WordLists) -> bool:
+    """ "With rage" tells how, not why."""
     is_manner = preposition.lower_ in lists.manner_prepositions and not child(noun, "poss")
     return is_manner and noun.lower_ in lists.nouns
 

@@ -11,7 +11,7 @@ from .quotations import paragraph_edges
 LONGEST_PIECE = 5000
 """Characters. The parser's memory grows with a piece, by about 1 GB for 100,000."""
 
-_UNTIDY = re.compile(r"(?P<space>\s{2,}|[^\S ])|(?P<dash>\s*+(?:-{2,}+|—++)\s*+)|(?<![^\W_])_++|_++(?![^\W_])")
+_UNTIDY = re.compile(r"(?P<dash>\s*+(?:-{2,}+|—++)\s*+)|(?P<space>\s{2,}|[^\S ])|(?<![^\W_])_++|_++(?![^\W_])")
 
 
 class Piece(NamedTuple):

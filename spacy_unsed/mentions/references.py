@@ -155,7 +155,7 @@ def _word_for_person(token: Token, lists: WordLists) -> tuple[Form, Gender | Non
 def _end_of_name(first: Token, lists: WordLists) -> Token | None:
     """The last token of the name that starts at `first`, if one does."""
     names = lists.names
-    if first.lower_.rstrip(".") in lists.first_person:
+    if first.lower_ in lists.first_person:
         return None
     if first.lower_ in names.not_names and first.lower_ not in names.titles:
         return None
@@ -202,7 +202,7 @@ def _function(first: Token, last: Token, form: Form, lists: WordLists) -> Functi
             return Function.ADDRESS
         if label == "compound" or first.nbor(-1).lower_ in lists.before_things:
             return Function.THING
-    if label in SUBJECTS:
+    if label in SUBJECTS and not child(root, "conj"):
         verb = root.head
         while verb.dep_ == "conj":
             verb = verb.head

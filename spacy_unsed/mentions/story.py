@@ -148,7 +148,12 @@ class Story:
     def _is_speech(self, quotation: Quotation, paragraph: Paragraph) -> bool:
         """A title or a "so-called" word in quotation marks is no one's turn."""
         inside = self._text[quotation.start + 1 : quotation.end - 1]
-        return quotation.start == paragraph.start or not inside[-1:].isalnum() or inside.count(" ") > 3
+        return (
+            not quotation.closed
+            or quotation.start == paragraph.start
+            or not inside[-1:].isalnum()
+            or inside.count(" ") > 3
+        )
 
     def _note_names(self, quotation: Quotation) -> None:
         turn, recent = self._turns[-1], [earlier.speaker for earlier in self._turns[-4:]]

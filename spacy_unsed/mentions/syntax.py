@@ -92,7 +92,7 @@ def subject_of(token: Token, lists: WordLists) -> Token | None:
             return head
         if label in _CONTROLLED and (controller := child(head, *OBJECTS)) and controller.i < token.i:
             return antecedent(controller, lists)
-        if label not in _SHARING_A_SUBJECT and label != "npadvmod":
+        if head.i == token.i or (label not in _SHARING_A_SUBJECT and label != "npadvmod"):
             return None
         token = head
 

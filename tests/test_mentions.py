@@ -1,0 +1,225 @@
+"""Experiencers and causes, and the component's life cycle. The sentences are model-written."""
+
+import pickle
+from itertools import pairwise
+
+import pytest
+import spacy
+from conftest import require
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from spacy import displacy
+from spacy.tokens import Doc, DocBin
+
+from spacy_unsed import UnsedError
+from spacy_unsed.analysis.mentions import has_parser
+
+
+def load(*components, **config):
+    require(has_parser(), "en_core_web_sm")
+    nlp = spacy.load("en_core_web_sm", exclude=["ner"])
+    for name, own in components or [("unsed", {})]:
+        nlp.add_pipe(name, config=own)
+    nlp.add_pipe("emotion_mentions", config=config)
+    return nlp
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    return load()
+
+
+def parts(mention):
+    return tuple(span and span.text for span in (mention.cue, mention.experiencer, mention.cause))
+
+
+def described(target):
+    return [(*parts(m), m.emotion, m.score, m.character) for m in target._.emotion_mentions]
+
+
+@pytest.mark.parametrize(
+    ("text", "cue", "experiencer", "cause"),
+    [
+        ("She feared him.", "feared", "She", "him"),
+        ("He frightened her.", "frightened", "her", "He"),
+        ("Her fear of him grew.", "fear", "Her", "of him"),
+        ("To her horror, the door was open.", "horror", "her", "the door was open"),
+        ("To the horror of the crowd, the rope snapped.", "horror", "the crowd", "the rope snapped"),
+        ("It made me furious that he left.", "furious", "me", "that he left"),
+        ("The long wait made me feel sad.", "sad", "me", "The long wait"),
+        ("It annoys me that the app logs me out.", "annoys", "me", "that the app logs me out"),
+        ("It was a terrifying drop.", "terrifying", None, "drop"),
+        ("He faced a terrifying drop.", "terrifying", "He", "drop"),
+        ("I find the ads annoying.", "annoying", "I", "the ads"),
+        ("The film was sad.", "sad", None, "The film"),
+        ("She was frightened by the dog.", "frightened", "She", "by the dog"),
+        ("He was hated by everyone.", "hated", "everyone", "He"),
+        ("Jane was sad and angry about the letter.", "sad", "Jane", "about the letter"),
+        ("Jane was sad and angry about the letter.", "angry", "Jane", "about the letter"),
+        ("Tom opened the box and was delighted with it.", "delighted", "Tom", "with it"),
+        ("Jane and Elizabeth were delighted.", "delighted", "Jane and Elizabeth", None),
+        ("The woman, who was afraid of dogs, crossed the street.", "afraid", "The woman", "of dogs"),
+        ("The noise that scared her came again.", "scared", "her", "The noise"),
+        ("The man she hated came in.", "hated", "she", "The man"),
+        ("The frightened horse ran off.", "frightened", "The frightened horse", None),
+        ("We heard his angry voice.", "angry", "his", None),
+        ("The news filled Anna with dread.", "dread", "Anna", "The news"),
+        ("The letter gave her great joy.", "joy", "her", "The letter"),
+        ("Fear seized him.", "Fear", "him", None),
+        ("She felt a pang of sorrow at the sight.", "sorrow", "She", "at the sight"),
+        ('"Go away," she said angrily.', "angrily", "she", None),
+        ('"Go away," said his wife angrily.', "angrily", "his wife", None),
+        ("She wept because the ship had sailed.", "wept", "She", "because the ship had sailed"),
+        ("I am glad you came.", "glad", "I", "you came"),
+        ("It broke my heart.", "broke my heart", "my", "It"),
+        ("She was over the moon about the news.", "over the moon", "She", "about the news"),
+        ("I am not happy with the zip.", "not happy", "I", "with the zip"),
+        ("The queen was grief-stricken at his death.", "grief-stricken", "The queen", "at his death"),
+        ("He was sad for a week.", "sad", "He", None),
+        ("She was too scared to move.", "scared", "She", None),
+        ("I was so angry that I left.", "angry", "I", None),
+        ("I was happy at first but now I hate it.", "happy", "I", None),
+    ],
+)
+def test_the_parts_follow_the_construction(nlp, text, cue, experiencer, cause):
+    assert (cue, experiencer, cause) in map(parts, nlp(text)._.emotion_mentions)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["She was not afraid.", "The train leaves at noon.", '"Look at the clock!" cried Jane.', "I met Mr. Joy.", "", " "],
+)
+def test_no_feeling_is_no_mention(nlp, text):
+    assert nlp(text)._.emotion_mentions == []
+
+
+def test_an_event_is_the_cause_of_the_feeling_that_it_implies(nlp):
+    [mention] = nlp("We drove home, and my dog died yesterday.")._.emotion_mentions
+    assert (mention.emotion, mention.kind) == ("sadness", "implied")
+    assert (mention.experiencer.text, mention.cause.text) == ("my", "my dog died yesterday")
+
+
+@pytest.mark.parametrize(
+    ("text", "by_writer"),
+    [
+        ("So disappointed with the battery.", True),
+        ("The app is really annoying.", True),
+        ("I am furious.", True),
+        ("My son was furious.", False),
+        ('"The noise is annoying," said Tom.', False),
+    ],
+)
+def test_a_feeling_with_no_other_owner_is_the_writers(nlp, text, by_writer):
+    assert [mention.by_writer for mention in nlp(text)._.emotion_mentions] == [by_writer]
+
+
+@pytest.mark.parametrize(
+    ("components", "config", "emotion"),
+    [
+        ([("ontology_emotion", {})], {}, "fear"),
+        ([("unsed", {"emotions": {"dread": ["afraid", "scared"], "glee": ["glad"]}, "extension": "mood"})], {}, "dread"),
+        ([("unsed", {"emotions": ["nervousness", "joy"]}), ("ontology_emotion", {})], {"detector": "ontology_emotion"}, "fear"),
+    ],
+)  # fmt: skip
+def test_any_detector_and_emotions(components, config, emotion):
+    [mention] = load(*components, **config)("Anna was afraid of the dog.")._.emotion_mentions
+    assert (mention.emotion, *parts(mention), mention.character) == (emotion, "afraid", "Anna", "of the dog", "Anna")
+
+
+def by_hand(nlp):
+    words, deps = ["Anna", "feared", "him"], ["nsubj", "ROOT", "dobj"]
+    return Doc(nlp.vocab, words, heads=[1, 1, 1], deps=deps, pos=["PROPN", "VERB", "PRON"])
+
+
+def blank(*names, lang="en", **config):
+    nlp = spacy.blank(lang)
+    for name in names:
+        nlp.add_pipe(name)
+    nlp.add_pipe("emotion_mentions", config=config)
+    return nlp
+
+
+def test_any_parse_will_do():
+    nlp = blank("unsed")
+    [mention] = nlp(by_hand(nlp))._.emotion_mentions
+    assert (*parts(mention), mention.character) == ("feared", "Anna", "him", "Anna")
+
+
+def test_what_is_missing_is_named():
+    with pytest.raises(UnsedError, match="python -m spacy download en_core_web_sm"):
+        blank("unsed")("She feared him.")
+    with pytest.raises(UnsedError, match='add_pipe."unsed"'):
+        (nlp := blank())(by_hand(nlp))
+    with pytest.raises(UnsedError, match="only in English"):
+        blank(lang="de")
+    with pytest.raises(UnsedError, match="store_user_data"):
+        _ = spacy.blank("en")("She feared him.")._.emotion_mentions
+
+
+STORY = "Anna opened the door. She was afraid of the dog. Tom was glad."
+
+
+def test_mentions_survive_storage_and_processes(nlp):
+    doc = nlp(STORY)
+    assert [mention.character for mention in doc._.emotion_mentions] == ["Anna", "Tom"]
+    stored = DocBin(store_user_data=True, docs=[doc]).to_bytes()
+    [restored] = DocBin().from_bytes(stored).get_docs(spacy.blank("en").vocab)
+    for copy in (restored, *nlp.pipe([STORY] * 2, n_process=2), nlp(nlp(STORY))):
+        assert described(copy) == described(doc)
+
+
+def test_mentions_follow_their_text(nlp):
+    doc = nlp(STORY)
+    first, second = described(doc)
+    sentences = list(doc.sents)
+    assert [described(sentence) for sentence in sentences] == [[], [first], [second]]
+    assert [described(sentence.as_doc(copy_user_data=True)) for sentence in sentences] == [[], [first], [second]]
+    assert described(Doc.from_docs([nlp("Tom was glad."), doc])) == [second, first, second]
+    assert [parts(m) for m in doc[7:9].as_doc(copy_user_data=True)._.emotion_mentions] == [("afraid", None, None)]
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[9:11])
+    assert described(doc) == [first, second]
+
+
+def test_displacy_draws_the_parts(nlp):
+    page = displacy.render(nlp(STORY), style="span", options={"spans_key": "emotion_mentions"})
+    assert all(label in page for label in ("fear", "joy", "experiencer", "cause"))
+
+
+@pytest.mark.parametrize("characters", [{"Dr. A. Smith": ["Anna"]}, [["Dr. A. Smith", "Anna"], "Tom"]])
+def test_a_saved_pipeline_keeps_its_characters(characters, tmp_path):
+    nlp = blank("unsed", characters=characters)
+    nlp.to_disk(tmp_path)
+    for copy in (spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))):
+        assert copy(by_hand(copy))._.emotion_mentions[0].character == "Dr. A. Smith"
+
+
+WORDS = 'she her him I my it Anna Mr. Darcy said made felt was not afraid frightened fear joy sadly hate of to by that who and , . " - 😍'
+LABELS = "nsubj nsubjpass dobj dative conj cc prep pobj poss amod acomp attr xcomp ccomp advcl relcl mark aux advmod agent dep neg compound"
+TAGS = ["NOUN", "PROPN", "PRON", "VERB", "AUX", "ADJ", "ADV", "ADP"]
+WORD = st.tuples(*map(st.sampled_from, (WORDS.split(), LABELS.split(), TAGS)), st.booleans())
+
+
+@settings(max_examples=300)
+@given(st.lists(WORD, min_size=1, max_size=12), st.randoms(use_true_random=False))
+def test_no_parse_is_too_odd(hand_pipeline, words, random):
+    heads = [0] * len(words)
+
+    def attach(start, end, head):
+        if start < end:
+            middle = random.randrange(start, end)
+            heads[middle] = middle if head is None else head
+            attach(start, middle, middle)
+            attach(middle + 1, end, middle)
+
+    attach(0, len(words), None)
+    texts, labels, tags, spaces = map(list, zip(*words, strict=True))
+    labels = ["ROOT" if head == i else label for i, (head, label) in enumerate(zip(heads, labels, strict=True))]
+    doc = hand_pipeline(Doc(hand_pipeline.vocab, texts, spaces, heads=heads, deps=labels, pos=tags))
+    cues = [mention.cue for mention in doc._.emotion_mentions]
+    assert all(one.end <= other.start for one, other in pairwise(cues))
+
+
+@pytest.fixture(scope="module")
+def hand_pipeline():
+    return blank("unsed")
