@@ -9,13 +9,14 @@ from .results.extensions import register_extensions
 from .version import VERSION
 
 if TYPE_CHECKING:
+    from .analysis.mentions import book_mentions
     from .detector import Detector
     from .results.explanation import explain
 
 __version__ = VERSION
-__all__ = ["Detector", "UnsedError", "explain", "register_extensions"]
+__all__ = ["Detector", "UnsedError", "book_mentions", "explain", "register_extensions"]
 
-_LOADED_ON_USE = {"Detector": ".detector", "explain": ".results.explanation"}
+_LOADED_ON_USE = {"Detector": ".detector", "book_mentions": ".analysis.mentions", "explain": ".results.explanation"}
 
 
 def __getattr__(name: str) -> Any:

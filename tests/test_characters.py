@@ -9,7 +9,7 @@ from conftest import require, run
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_unsed import UnsedError
+from spacy_unsed import UnsedError, book_mentions
 from spacy_unsed.analysis import mentions as analysis
 from spacy_unsed.analysis.analyser import Analyser
 from spacy_unsed.mentions.cast import read_characters
@@ -66,7 +66,7 @@ def named(mentions):
 def test_characters_in_one_doc_and_in_pieces(analyser, story, characters):
     text = story.replace("|", "\n\n")
     assert named(analyser.nlp(text)._.emotion_mentions) == characters
-    assert named(*analysis.mentions_of(analyser, [text], books=True)) == characters
+    assert named(book_mentions(analyser.nlp, text)) == characters
 
 
 def test_whom_a_feeling_is_at(analyser):
@@ -107,7 +107,7 @@ class TestCommand:
         table = {"id": [7, 8, 9], "review": ["I hate the zip. My son was glad.", None, "It came on Tuesday."]}
         pd.DataFrame(table).to_excel(tmp_path / "in.xlsx", index=False)
         result = run("mentions", tmp_path / "in.xlsx", "-o", tmp_path / "out.xlsx")
-        rows = pd.read_excel(tmp_path / "out.xlsx").fillna("")
+        rows = pd.read_excel(tmp_path / "out.xlsx", engine="openpyxl", keep_default_na=False)
         assert rows[["id", "start", "end", "cue", "experiencer", "cause", "by_writer"]].to_numpy().tolist() == [
             [7, 2, 6, "hate", "I", "the zip", True],
             [7, 27, 31, "glad", "My son", "", False],

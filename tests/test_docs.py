@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 from conftest import ROOT, run
 
+from spacy_unsed.analysis.mentions import has_parser
+
 EXAMPLE = re.compile(r"^```(python|console)\n(.*?)^```", re.M | re.S)
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -22,6 +24,8 @@ def test_examples(page, tmp_path, monkeypatch):
     for name in ("novel.txt", "shelf/one.txt", "shelf/two.txt"):
         (tmp_path / name).write_text("Elizabeth was glad. " + " ".join(rows["text"]))
     for kind, code in EXAMPLE.findall(page.read_text("utf-8")):
+        if not has_parser() and ("en_core_web_sm" in code or "mentions" in code):
+            continue
         if kind == "python":
             exec(code, {})
         else:

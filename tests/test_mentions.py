@@ -75,6 +75,8 @@ def described(target):
         ("She was over the moon about the news.", "over the moon", "She", "about the news"),
         ("I am not happy with the zip.", "not happy", "I", "with the zip"),
         ("The queen was grief-stricken at his death.", "grief-stricken", "The queen", "at his death"),
+        ("You know how sad I am.", "sad", "I", None),
+        ("Thankfully we left early.", "Thankfully", None, "we left early"),
         ("He was sad for a week.", "sad", "He", None),
         ("She was too scared to move.", "scared", "She", None),
         ("I was so angry that I left.", "angry", "I", None),

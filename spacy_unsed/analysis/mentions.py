@@ -5,13 +5,17 @@ from importlib.util import find_spec
 from itertools import groupby, tee
 from typing import NamedTuple
 
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import UnsedError
 from ..mentions.finding import INSTALL_PARSER, Extent, Finder, Found
 from ..mentions.lists import lists_for
 from ..mentions.pieces import Piece, pieces_of
+from ..pipeline.component import EmotionComponent
+from ..pipeline.mentions import EmotionMentions
 from ..results.record import record_name
+from ..settings import Settings
 from ..text.batching import batches
 from .analyser import Analyser
 
@@ -20,6 +24,7 @@ BATCH_CHARACTERS = 20_000
 """More at once make the parser no faster, and take more memory."""
 
 _UNUSED = ("ner", "emotion_mentions")
+"""Factories."""
 
 
 class MentionRecord(NamedTuple):
@@ -68,7 +73,7 @@ def mentions_of(
     """
     lists, record = lists_for(analyser.component.lang), record_name(analyser.component.extension)
     pieces, ahead = tee(_numbered_pieces(texts, analyser))
-    unused = [name for name in _UNUSED if name in analyser.nlp.pipe_names]
+    unused = [name for name, factory in analyser.nlp.pipe_factories.items() if factory in _UNUSED]
     docs = (
         doc
         for batch in batches((piece.text for _, _, piece in ahead), len, BATCH_CHARACTERS)
@@ -79,6 +84,18 @@ def mentions_of(
         for (_, _, piece), doc in parsed:
             finder.read(doc, record, piece.place)
         yield [_record(found, text) for found in finder.finish(text, books)]
+
+
+def book_mentions(nlp: Language, text: str) -> list[MentionRecord]:
+    """The mentions of a text of any length, by the settings of the pipeline's `emotion_mentions` component."""
+    components = [component for _, component in nlp.pipeline]
+    finder = next((component for component in components if isinstance(component, EmotionMentions)), None)
+    detectors = {c.extension: c for c in reversed(components) if isinstance(c, EmotionComponent)}
+    if not finder or not detectors or (finder.detector and finder.detector not in detectors):
+        raise UnsedError('The pipeline needs a detector, as from nlp.add_pipe("unsed"), and then "emotion_mentions".')
+    detector = detectors.get(finder.detector or Settings.extension) or list(detectors.values())[-1]
+    [records] = mentions_of(Analyser(nlp, detector), [text], finder.characters, books=True)
+    return records
 
 
 def _numbered_pieces(texts: Iterable[str], analyser: Analyser) -> Iterator[tuple[int, str, Piece]]:

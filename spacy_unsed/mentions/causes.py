@@ -119,7 +119,7 @@ def _starting_at(start: Token, word: Token, lists: WordLists) -> Span | None:
         return phrase(start, start.i)
     # "Glad you came" has no "that".
     verb = clause_head(start)
-    if verb.dep_ in ("ccomp", "ROOT") and verb.i > start.i and start.dep_ in (*SUBJECTS, "det", "poss", "expl"):
+    if verb.i > start.i and verb != clause_head(word) and start.dep_ in (*SUBJECTS, "det", "poss", "expl"):
         return phrase(verb, start.i)
     return None
 

@@ -156,11 +156,13 @@ def _verb(word: Token, lists: WordLists) -> Parts:
         agent = child(word, "agent")
         return Parts(Kind.NAMED, agent and child(agent, "pobj"), as_cause(subject, word, lists))
     cause = as_cause(target, word, lists) or stated_cause(word, lists)
-    return Parts(Kind.NAMED, _feeler(subject, lists), cause, voiced=subject is None)
+    return Parts(Kind.NAMED, _feeler(subject, lists), cause, voiced=subject is None or subject.lower_ == text)
 
 
 def _feeler(token: Token | None, lists: WordLists) -> Token | None:
     """In a place that only someone who feels can fill, any noun will do, but "what" and "it" show a wrong parse."""
+    if token and token.lower_ in lists.nouns:
+        return None
     return person_behind(token, lists) or (token if token and token.pos_ == "NOUN" else None)
 
 
@@ -218,6 +220,8 @@ def _stirring(word: Token, lists: WordLists, kind: Kind) -> Parts:
 
 def _described(noun: Token, adjective: Token) -> Span | None:
     """The "drop" of "a terrifying drop"."""
+    while noun.dep_ == "compound" and noun.head.i > noun.i:
+        noun = noun.head
     start = min((word.left_edge.i for word in noun.lefts if word.dep_ == "compound"), default=noun.i)
     return trimmed(noun.doc[max(start, adjective.i + 1) : noun.i + 1])
 
@@ -233,7 +237,7 @@ def _adverb(word: Token, lists: WordLists) -> Parts | None:
     subject = subject_of(verb, lists)
     # "Sadly, it broke" is a comment on the clause, and "she said sadly" tells how she felt.
     is_comment = stem in lists.stirring_verbs and stem.endswith("ing")
-    is_comment |= subject is not None and word.i < subject.i < verb.i and word.nbor().text == ","
+    is_comment |= word.lower_ in lists.comments and word.i < verb.i
     if is_comment or not (person := person_behind(subject, lists)):
         return Parts(Kind.NAMED, None, _rest_of_clause(verb, word.i, word.i + 1), voiced=True)
     return Parts(Kind.NAMED, person, reason(word, lists))

@@ -11,7 +11,7 @@ from ..results.words import ScoredWords, words_of
 from ..scoring.effects import WEIGHTS, Effect, cue_of
 from .constructions import Parts, idiom_parts, named_parts, unnamed_parts
 from .lists import WordLists
-from .syntax import child, clause, clause_head
+from .syntax import child, clause, clause_head, following
 
 _NO_FEELING = (Effect.MODIFIER, Effect.UNREAL, Effect.NEGATED, Effect.NAME, Effect.FOREIGN)
 
@@ -43,9 +43,11 @@ def find_feelings(doc: Doc, record: str, lists: WordLists) -> list[Feeling]:
     for cue in _cues(doc, words, lists):
         # The last word of "grief-stricken" says how it is used.
         root = cue.core.root if cue.core.end == cue.span.end else cue.span[-1]
-        if _is_endearment(root, lists) or _is_speech_tag(root, lists):
+        if _is_endearment(root, lists) or _is_speech_tag(root, lists) or _is_repeated(root):
             continue
         if parts := idiom_parts(cue.core, lists) if len(cue.core) > 1 else named_parts(root, lists):
+            if _is_no_one(parts.experiencer, lists):
+                continue
             score = words.pool(slice(cue.place, cue.place + 1)).scores[0, cue.label]
             named.append(Feeling(words.header.pooling.labels[cue.label], float(score), cue.span, parts))
         else:
@@ -119,6 +121,17 @@ def _of_clause(head: Token, cues: list[_Cue], words: ScoredWords, lists: WordLis
     cue = max(agreeing, key=lambda cue: words.vectors[cue.place, label])
     parts = unnamed_parts(cue.core.root, event, lists)
     return Feeling(words.header.pooling.labels[label], float(pooled.scores[0, label]), cue.span, parts)
+
+
+def _is_no_one(feeler: Token | None, lists: WordLists) -> bool:
+    return feeler is not None and feeler.left_edge.lower_ in lists.no_one
+
+
+def _is_repeated(word: Token) -> bool:
+    """In "love, love, love it", the last word stands for all."""
+    after = following(word)
+    after = following(after) if after and after.text == "," else after
+    return after is not None and after.lower_ == word.lower_
 
 
 def _is_speech_tag(word: Token, lists: WordLists) -> bool:

@@ -84,6 +84,8 @@ class WordLists:
     times: Words
     reporting: Words
     directions: Words
+    comments: Words
+    no_one: Words
     so: Words
     too: Words
     endearments: Words
