@@ -9,6 +9,7 @@ from .syntax import (
     VERBAL,
     antecedent,
     child,
+    clause,
     clause_head,
     extended,
     first_conjunct,
@@ -16,6 +17,7 @@ from .syntax import (
     noun_phrase,
     phrase,
     subject_of,
+    trimmed,
 )
 
 LONGEST_LIST = 5
@@ -153,3 +155,13 @@ def _is_result(start: Token, word: Token, lists: WordLists) -> bool:
     if not feeler or not actor or actor.lower_ not in lists.writers | lists.he | lists.she:
         return False
     return actor.lower_ == feeler.lower_ or (feeler.pos_ != "PRON" and actor.lower_ not in lists.writers)
+
+
+def rest_of_clause(verb: Token, start: int, end: int) -> Span | None:
+    """The longer side of a clause, without the aside from `start` to `end`."""
+    whole, doc = clause(verb), verb.doc
+    sides = (
+        doc[whole.start : max(whole.start, min(start, whole.end))],
+        doc[min(max(end, whole.start), whole.end) : whole.end],
+    )
+    return trimmed(max(sides, key=len))

@@ -9,7 +9,8 @@ from spacy.tokens import Doc, Span, Token
 from ..language.roles import Role, last_of_phrase
 from ..results.words import ScoredWords, words_of
 from ..scoring.effects import WEIGHTS, Effect, cue_of
-from .constructions import Parts, idiom_parts, named_parts, unnamed_parts
+from .constructions import Parts
+from .expressions import idiom_parts, named_parts, unnamed_parts
 from .lists import WordLists
 from .syntax import child, clause, clause_head, following
 

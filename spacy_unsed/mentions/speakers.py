@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from .cast import DOMINANCE, Person
+from .cast import Person
+from .names import DOMINANCE
 
 LONGEST_PAUSE = 250
 """Characters of narration between two turns, beyond which the conversation is taken to start anew."""
