@@ -19,21 +19,15 @@ vars:
   # For the `bundle` workflow.
   bundle_corpus: "corpus"
   encoder: "sentence-transformers/sentence-t5-base"
+  # For the dumps. Wikimedia asks for an email address or a page, and may refuse a program that gives none.
+  contact: ""
   simplewiki_url: "https://dumps.wikimedia.org/simplewiki/latest/simplewiki-latest-pages-articles.xml.bz2"
   enwiki_url: "https://dumps.wikimedia.org/enwiki/latest/enwiki-latest-pages-articles.xml.bz2"
   goemotions_url: "https://raw.githubusercontent.com/google-research/google-research/master/goemotions/data/dev.tsv"
 
 directories: ["assets/downloads", "training", "packages"]
 
-# The dumps change twice a month, so they have no checksum. A damaged download stops the command that reads it.
 assets:
-  - dest: "assets/downloads/simplewiki.xml.bz2"
-    url: "${vars.simplewiki_url}"
-    description: "Simple English Wikipedia (CC BY-SA)"
-  - dest: "assets/downloads/enwiki.xml.bz2"
-    url: "${vars.enwiki_url}"
-    description: "All of English Wikipedia (CC BY-SA), over 20 GB; fetched with --extra"
-    extra: true
   - dest: "assets/downloads/goemotions-dev.tsv"
     url: "${vars.goemotions_url}"
     description: "GoEmotions, dev split (Demszky et al. 2020; Apache-2.0)"
@@ -42,33 +36,47 @@ workflows:
   all: [tables, evaluate, assemble, package]
   bundle: [bundled-tables]
 
+# Only spacy_unsed.cli.steps may be given an argument in quotation marks: on Windows, Weasel leaves them on.
 commands:
+  # The dumps change twice a month, so they have no checksum. A damaged download stops the command that reads it.
+  - name: simplewiki
+    help: "Fetch Simple English Wikipedia (CC BY-SA)"
+    script:
+      - "python -m spacy_unsed.cli.steps download '${vars.simplewiki_url}' assets/downloads/simplewiki.xml.bz2 '--contact=${vars.contact}'"
+    outputs: ["assets/downloads/simplewiki.xml.bz2"]
+
+  - name: enwiki
+    help: "Fetch all of English Wikipedia (CC BY-SA), over 20 GB"
+    script:
+      - "python -m spacy_unsed.cli.steps download '${vars.enwiki_url}' assets/downloads/enwiki.xml.bz2 '--contact=${vars.contact}'"
+    outputs: ["assets/downloads/enwiki.xml.bz2"]
+
   - name: tables
     help: "Count the corpus into tables"
     script:
-      - "python -m spacy_unsed build '${vars.corpus}' ${vars.build_options} --output training/tables"
+      - "python -m spacy_unsed.cli.steps build '${vars.corpus}' ${vars.build_options} --output training/tables"
     deps: ["${vars.corpus}", "spacy_unsed/data/tables/tables.json", "spacy_unsed/version.py"]
     outputs: ["training/tables"]
 
   - name: evaluate
     help: "Measure the tables on the labelled file"
     script:
-      - "python -m spacy_unsed evaluate '${vars.labelled}' --tables training/tables --emotions '${vars.emotions}' --output training/metrics.json"
+      - "python -m spacy_unsed.cli.steps evaluate '${vars.labelled}' --tables training/tables --emotions '${vars.emotions}' --output training/metrics.json"
     deps: ["training/tables", "${vars.labelled}"]
     outputs: ["training/metrics.json"]
 
   - name: goemotions
     help: "Measure the tables on GoEmotions, after `spacy project assets`"
     script:
-      - "python -m spacy_unsed.cli.steps.goemotions assets/downloads/goemotions-dev.tsv training/goemotions.jsonl"
-      - "python -m spacy_unsed evaluate training/goemotions.jsonl --tables training/tables --emotions goemotions --output training/goemotions-metrics.json"
+      - "python -m spacy_unsed.cli.steps goemotions assets/downloads/goemotions-dev.tsv training/goemotions.jsonl"
+      - "python -m spacy_unsed.cli.steps evaluate training/goemotions.jsonl --tables training/tables --emotions goemotions --output training/goemotions-metrics.json"
     deps: ["training/tables", "assets/downloads/goemotions-dev.tsv"]
     outputs: ["training/goemotions-metrics.json"]
 
   - name: assemble
     help: "Put both detectors in a pipeline"
     script:
-      - "python -m spacy_unsed.cli.steps.assemble training/tables training/pipeline '--base=${vars.base}' '--emotions=${vars.emotions}' '--ontology=${vars.ontology}'"
+      - "python -m spacy_unsed.cli.steps assemble training/tables training/pipeline '--base=${vars.base}' '--emotions=${vars.emotions}' '--ontology=${vars.ontology}'"
     deps: ["training/tables", "spacy_unsed/data/parrott.owl"]
     outputs: ["training/pipeline"]
 
@@ -84,6 +92,6 @@ commands:
   - name: bundled-tables
     help: "Rebuild the tables inside the package from a corpus folder; needs the encoder extra"
     script:
-      - "python -m spacy_unsed build '${vars.bundle_corpus}' --encoder '${vars.encoder}' --credit NOTICE --cache training/cache --output spacy_unsed/data/tables"
+      - "python -m spacy_unsed.cli.steps build '${vars.bundle_corpus}' --encoder '${vars.encoder}' --credit NOTICE --cache training/cache --output spacy_unsed/data/tables"
     deps: ["${vars.bundle_corpus}", "NOTICE", "spacy_unsed/data/emotions.toml", "spacy_unsed/data/feelings.txt", "spacy_unsed/data/cues/en.toml"]
     outputs: ["spacy_unsed/data/tables"]

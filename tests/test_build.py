@@ -1,5 +1,6 @@
 import bz2
 import gzip
+import html
 import json
 import lzma
 import os
@@ -10,6 +11,7 @@ from collections import Counter
 from concurrent.futures import Executor
 from importlib.util import find_spec
 from multiprocessing import active_children
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -21,7 +23,7 @@ from spacy_unsed import Detector, UnsedError
 from spacy_unsed.language.morphology import Stemmer
 from spacy_unsed.tables.counts import Counts
 from spacy_unsed.tables.folder import Tables
-from spacy_unsed.training import corpus, shards
+from spacy_unsed.training import corpus, executors, shards
 from spacy_unsed.training.counting import Plan, ShardCounts, count_shard
 from spacy_unsed.training.executors import InProcess, Processes, Workers, start_workers
 from spacy_unsed.training.merging import merge
@@ -170,6 +172,32 @@ def test_readers(tmp_path, name, data):
     (tmp_path / "cover.png").write_bytes(b"\x89PNG\0")
     for path in (tmp_path, tmp_path / name, tmp_path / f"{name[0]}*"):
         assert words_of(path).replace("'", "").split() == ["Happy", "dogs"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "prose"),
+    [
+        ("== Joy<ref>cited</ref> ==\nnow", "Joy now"),
+        ("<blockquote>glad<ref>cited</ref> [[File:a.png|thumb|sad]]</blockquote>now", "glad now"),
+        ("<div>[[Dog|dogs<ref name=a>cited</ref>]]</div>", "dogs"),
+        ("glad [[Category: Sad things]] [[ category :Grief|key]] [[fr:Joie]]", "glad"),
+        ("glad [[Категория: Тъга|ключ]] [[Картинка:a.JPG|мини|тъга]]", "glad"),
+        ("a<br>b<br />c", "a b c"),
+        ("[[wikt:joy|joy]]ful [[wikt:glee]] [[:fr:Joie|joie]]", "joyful glee joie"),
+        ("[[Star Trek: Voyager]] [[:Category:Dogs|dogs]] un<b>happy</b>", "Star Trek: Voyager dogs unhappy"),
+    ],
+)
+def test_wikitext(tmp_path, markup, prose):
+    names = '<siteinfo><namespaces><namespace key="14">Категория</namespace></namespaces></siteinfo>'
+    page = f"<page><ns>0</ns><revision><text>{html.escape(markup)}</text></revision></page>"
+    (path := tmp_path / "a.xml").write_text(f"<mediawiki>{names}{page}</mediawiki>", encoding="utf-8")
+    assert words_of(path).split() == prose.split()
+
+
+def test_windows_gets_at_most_61_workers(monkeypatch):
+    monkeypatch.setattr(executors, "sys", SimpleNamespace(platform="win32"))
+    with start_workers(64, None) as workers:
+        assert workers.executor.jobs == workers.capacity() == 61
 
 
 def test_real_books_and_dumps(shared):

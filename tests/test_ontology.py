@@ -101,6 +101,17 @@ def test_every_syntax_gives_the_same_tree_with_no_network(tmp_path, monkeypatch,
     assert doc._.ontology_emotion_nodes == {"calm": 0.83333, "upset": 0, "inner peace": 0.83333, "serenity": 0.33333}
 
 
+def test_a_skos_hierarchy(tmp_path):
+    concepts = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+    skos:Concept a owl:Class . :Term a owl:Class ; rdfs:subClassOf skos:Concept .
+    :scheme a skos:ConceptScheme ; skos:prefLabel "Feelings" ; skos:hasTopConcept :a , :Upset .
+    :a a skos:Concept ; skos:prefLabel "Calm"@en , "Ruhe"@de ; skos:narrower :InnerPeace ; skos:related :Upset .
+    :Upset a skos:Concept .
+    :c1 a :Term ; skos:broader :InnerPeace ; skos:prefLabel "serenity" ; skos:altLabel "serene" ."""
+    doc = with_file(tmp_path, "a.ttl", PREFIXES + concepts)("Inner peace: serene Ruhe")
+    assert doc._.ontology_emotion_nodes == {"calm": 0.83333, "upset": 0, "inner peace": 0.83333, "serenity": 0.33333}
+
+
 def test_two_parents_and_a_word_at_two_levels(tmp_path):
     classes = ":B a owl:Class . :Z a owl:Class . :Mid rdfs:subClassOf :B . :Tie rdfs:subClassOf :Z , :B . "
     classes += ':Both rdfs:subClassOf :Mid , :Z . :Deep rdfs:subClassOf :Both ; rdfs:label "mid" .'

@@ -12,6 +12,11 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 from conftest import ROOT
+from weasel.util import commands as weasel_commands
+from weasel.util import load_project_config
+
+from spacy_unsed import UnsedError
+from spacy_unsed.cli.steps.download import download
 
 
 def call(*command, cwd, check=True, **environment):
@@ -44,34 +49,66 @@ def install(folder, *packages):
     return programs
 
 
-def test_assets_from_a_local_server(clone, tmp_path):
+class LikeWikimedia(SimpleHTTPRequestHandler):
+    """Gives a dump only to a program that says what it is and who runs it."""
+
+    def do_GET(self):
+        agent = self.headers["User-Agent"]
+        if "wiki" in self.path and not (agent.startswith("spacy-unsed/") and "me@example.org" in agent):
+            self.send_error(403)
+        elif "cut" in self.path:
+            self.send_response(200)
+            self.send_header("Content-Length", "100")
+            self.end_headers()
+        else:
+            super().do_GET()
+
+
+@pytest.fixture
+def address(tmp_path, monkeypatch):
     (served := tmp_path / "served").mkdir()
     page = "<mediawiki><page><ns>0</ns><revision><text>A happy [[dog]]</text></revision></page></mediawiki>"
     (served / "wiki.bz2").write_bytes(bz2.compress(page.encode()))
     (served / "dev.tsv").write_text("Thank you!\t15\ta\nA table\t27\tb\nTwo labels\t1,2\tc\n")
-    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=served))
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    address = f"http://127.0.0.1:{server.server_port}"
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.setenv(name, "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), partial(LikeWikimedia, directory=served)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
 
-    def fetch(wiki):
-        urls = {"simplewiki": wiki, "enwiki": "never-asked-for", "goemotions": "dev.tsv"}
-        project(
-            clone,
-            "assets",
-            ".",
-            *(f"--vars.{name}_url={address}/{path}" for name, path in urls.items()),
-            NO_PROXY="127.0.0.1",
-        )
 
-    tables = ["run", "tables", ".", "--vars.corpus", "assets/downloads/simplewiki.xml.bz2"]
-    fetch("missing")
-    assert project(clone, *tables, check=False).returncode
-    fetch("wiki.bz2")
-    server.shutdown()
-    project(clone, *tables)
+def test_downloads_from_a_local_server(clone, address):
+    project(clone, "assets", ".", f"--vars.goemotions_url={address}/dev.tsv")
+    project(
+        clone, "run", "simplewiki", ".", f"--vars.simplewiki_url={address}/wiki.bz2", "--vars.contact=me@example.org"
+    )
+    project(clone, "run", "tables", ".", "--vars.corpus", "assets/downloads/simplewiki.xml.bz2")
     project(clone, "run", "goemotions")
     metrics = json.loads((clone / "training/goemotions-metrics.json").read_text())
     assert (metrics["labels"], metrics["macro_f1"]) == (["gratitude", "neutral"], 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("wiki.bz2", "403.*--vars.contact"), ("none", "404"), ("cut", "0 of 100")]
+)
+def test_a_failed_download_leaves_no_file(tmp_path, address, name, message):
+    with pytest.raises(UnsedError, match=message):
+        download(f"{address}/{name}", tmp_path / "dump.bz2")
+    assert [path.name for path in tmp_path.iterdir()] == ["served"]
+
+
+def test_the_steps_run_as_weasel_splits_them_on_windows(clone, monkeypatch):
+    monkeypatch.setattr(weasel_commands, "is_windows", True)
+    (clone / "assets/sample.jsonl").rename(clone / "my reviews.jsonl")
+    config = load_project_config(clone, overrides={"vars.corpus": "my reviews.jsonl"})
+    scripts = {step["name"]: list(map(weasel_commands.split_command, step["script"])) for step in config["commands"]}
+    assert "'my reviews.jsonl'" in scripts["tables"][0]
+    for command in (command for script in scripts.values() for command in script):
+        assert command[2] == "spacy_unsed.cli.steps" or not any(part[0] in "'\"" for part in command)
+    for name in ("tables", "evaluate", "assemble"):
+        call(sys.executable, *scripts[name][0][1:], cwd=clone)
+    assert (clone / "training/pipeline/config.cfg").is_file()
 
 
 @pytest.mark.packaging

@@ -59,7 +59,7 @@ def _tidy_on_signals() -> Iterator[None]:
             signal.signal(stop, signal.SIG_DFL)
 
 
-def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
+def without_traceback(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**arguments: Any) -> None:
         # Windows would otherwise write to a pipe in a code page that has no emoji.
@@ -81,4 +81,4 @@ def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
 
 
 for _command in (label, mentions, explain, report, words, evaluate, build):
-    app.command()(_without_traceback(with_option_groups(_command)))
+    app.command()(without_traceback(with_option_groups(_command)))

@@ -38,7 +38,8 @@ BATCH_DOCS = 128
 S = TypeVar("S", Settings, OntologySettings)
 
 
-class EmotionComponent(Pipe, Generic[S]):
+# Generic comes first because Pipe, in early releases of spaCy 3.8, hides the hooks of the bases after it.
+class EmotionComponent(Generic[S], Pipe):
     """A method in a pipeline. A subclass says where its model comes from, and how it is saved."""
 
     source_setting: ClassVar[str]

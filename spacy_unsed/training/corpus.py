@@ -28,6 +28,7 @@ from ..files.streams import (
     reading,
     require_text,
 )
+from .wikitext import UNSHOWN_KEYS, without_markup
 
 PIECE = 12_000_000
 """A longer document is cut into pieces of about this many characters, so that all cores share it."""
@@ -36,8 +37,6 @@ MAX_REMARKS = 10
 FORMATS = frozenset({".xml", *TEXT_FORMATS, *SHEET_FORMATS})
 
 _SPACE = re.compile(r"\s")
-_NAMESPACE = re.compile(r"\s*:?[\w-]+:\S")
-"""Starts the link to a picture, a category or another language, whatever the wiki calls them."""
 
 
 class Passage(NamedTuple):
@@ -47,9 +46,11 @@ class Passage(NamedTuple):
     lead: str = ""
     """The end of the previous piece of the same document, whose words are neighbours of this one's first."""
     wikitext: bool = False
+    unshown: tuple[str, ...] = ()
+    """What the article's wiki calls its pictures and categories."""
 
     def plain(self) -> str:
-        return _without_markup(self.text) if self.wikitext else self.text
+        return without_markup(self.text, self.unshown) if self.wikitext else self.text
 
 
 @dataclass
@@ -192,31 +193,20 @@ def _rest_of_word(stream: IO[str]) -> str:
 
 def _articles(path: Path) -> Iterator[Passage]:
     pages = 0
+    unshown: tuple[str, ...] = ()
     with reading(path, lambda: f" after page {pages:,}"), open_bytes(path) as stream:
         try:
             events = ElementTree.iterparse(stream, ("start", "end"))
             _, root = next(events)
             for event, page in events:
-                if event == "end" and page.tag.rpartition("}")[2] == "page":
+                tag = page.tag.rpartition("}")[2] if event == "end" else ""
+                if tag == "namespace" and page.get("key") in UNSHOWN_KEYS and page.text:
+                    unshown += (page.text.casefold(),)
+                elif tag == "page":
                     pages += 1
                     revisions = page.findall("{*}revision/{*}text")
                     if page.findtext("{*}ns", "0") == "0" and page.find("{*}redirect") is None and revisions:
-                        yield Passage(revisions[-1].text or "", wikitext=True)
+                        yield Passage(revisions[-1].text or "", wikitext=True, unshown=unshown)
                     root.clear()
         except ElementTree.ParseError as error:
             raise UnsedError(f"{path} is damaged: {error}.") from error
-
-
-def _without_markup(wikitext: str) -> str:
-    import mwparserfromhell
-    from mwparserfromhell.nodes import Tag, Wikilink
-
-    def is_prose(node: object) -> bool:
-        if isinstance(node, Tag):
-            return str(node.tag).lower() not in ("ref", "table", "gallery", "math")
-        return not (isinstance(node, Wikilink) and _NAMESPACE.match(str(node.title)))
-
-    # Unbalanced quotation marks would otherwise make the parser give up on the markup around them.
-    code = mwparserfromhell.parse(wikitext, skip_style_tags=True)
-    code.nodes = list(filter(is_prose, code.nodes))
-    return str(code.strip_code())

@@ -1,6 +1,7 @@
 """Where shards are counted: in this process, in several, or on a Dask cluster, behind one interface."""
 
 import os
+import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator
@@ -13,6 +14,8 @@ from typing import Any, NamedTuple
 from ..errors import UnsedError
 
 CONNECT_SECONDS = 15
+WINDOWS_WORKERS = 61
+"""ProcessPoolExecutor refuses more there."""
 
 
 class Workers(NamedTuple):
@@ -68,6 +71,7 @@ def _end_with_parent() -> None:
 @contextmanager
 def start_workers(jobs: int, scheduler: str | None) -> Iterator[Workers]:
     if scheduler is None:
+        jobs = min(jobs, WINDOWS_WORKERS) if sys.platform == "win32" else jobs
         with InProcess() if jobs == 1 else Processes(jobs) as executor:
             yield Workers(executor, lambda: jobs)
         return

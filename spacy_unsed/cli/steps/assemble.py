@@ -4,9 +4,7 @@ import shutil
 from pathlib import Path
 
 import spacy
-import typer
 
-from ...errors import UnsedError
 from ...language.pack import pack_for
 from ...tables.folder import Tables
 from ...version import VERSION
@@ -40,10 +38,3 @@ def assemble(tables: Path, output: Path, base: str = "", emotions: str = "ekman"
     if nlp.path and (nlp.path / "LICENSES_SOURCES").is_file():
         credits.append((nlp.path / "LICENSES_SOURCES").read_text(encoding="utf-8"))
     (output / "LICENSES_SOURCES").write_text("\n\n".join(filter(None, credits)) + "\n", encoding="utf-8")
-
-
-if __name__ == "__main__":
-    try:
-        typer.run(assemble)
-    except (UnsedError, OSError) as error:
-        raise SystemExit(f"Error: {error}") from error

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import typer
-
 from ...errors import UnsedError
 from ...files.sheets import write_sheet
 from ...files.streams import read_text
@@ -18,10 +16,3 @@ def convert(source: Path, output: Path) -> None:
     if not rows:
         raise UnsedError(f"{source} is not GoEmotions' TSV. Delete it, and run `spacy project assets` again.")
     write_sheet(output, ".jsonl", ["text", "label"], rows)
-
-
-if __name__ == "__main__":
-    try:
-        typer.run(convert)
-    except UnsedError as error:
-        raise SystemExit(f"Error: {error}") from error

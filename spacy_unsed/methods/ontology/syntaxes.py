@@ -1,6 +1,7 @@
 """Reading an ontology file: RDF/XML, Turtle, or nested YAML or JSON. Nothing that it refers to is ever fetched."""
 
 import re
+from collections import defaultdict
 from collections.abc import Hashable
 from pathlib import Path
 from typing import Any
@@ -63,23 +64,36 @@ def _graph(path: Path) -> Graph:
 def _classes(graph: Graph, lang: str) -> dict[Hashable, Declared]:
     def is_class(node: object) -> bool:
         # Restrictions and unions are blank nodes.
-        return isinstance(node, URIRef) and node not in _NOT_CLASSES and (node, RDF.type, OWL.Restriction) not in graph
+        if not isinstance(node, URIRef) or node.startswith(str(SKOS)):
+            return False
+        return node not in _NOT_CLASSES and (node, RDF.type, OWL.Restriction) not in graph
 
     nodes = {node for kind in (OWL.Class, RDFS.Class) for node in graph.subjects(RDF.type, kind)}
-    nodes.update(node for link in graph.subject_objects(RDFS.subClassOf) for node in link)
+    links = set(graph.subject_objects(RDFS.subClassOf))
+    broader = set(graph.subject_objects(SKOS.broader))
+    broader.update((low, high) for high, low in graph.subject_objects(SKOS.narrower))
+    # A thesaurus may declare the classes of its concepts, which are no emotions.
+    has_subclasses = any(is_class(low) and is_class(high) for low, high in links)
+    is_thesaurus = not has_subclasses and bool(broader or not any(map(is_class, nodes)))
+    if is_thesaurus:
+        nodes, links = set(graph.subjects(RDF.type, SKOS.Concept)), broader
+    parents = defaultdict(list)
+    for low, high in links:
+        nodes.update((low, high))
+        parents[low].append(high)
     declared: dict[Hashable, Declared] = {}
     for node in filter(is_class, nodes):
         forms = [
             " ".join(label.lower().split())
-            for kind in (SKOS.prefLabel, RDFS.label, SKOS.altLabel)
+            for kind in (SKOS.prefLabel, RDFS.label, SKOS.altLabel, SKOS.hiddenLabel)
             for label in graph.objects(node, kind)
             if isinstance(label, Literal) and label.strip() and (label.language or lang).lower().split("-")[0] == lang
         ]
         fragment = unquote(re.split("[#/:]", str(node).rstrip("/#"))[-1])
         local = " ".join(" ".join(camel_parts(fragment)).replace("_", " ").lower().split())
         # A name with digits, such as OWLClass_0012, is an identifier and not a word.
-        name = forms[0] if forms and re.search(r"\d", local) else local
-        declared[node] = Declared(name, forms, list(filter(is_class, graph.objects(node, RDFS.subClassOf))))
+        name = forms[0] if forms and (is_thesaurus or re.search(r"\d", local)) else local
+        declared[node] = Declared(name, forms, sorted(filter(is_class, parents[node]), key=str))
     return declared
 
 
