@@ -5,8 +5,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import srsly
-from srsly.ruamel_yaml import SafeLoader, YAMLError, events, parse
+from srsly.ruamel_yaml import YAML, SafeLoader, YAMLError, events, parse
+from srsly.ruamel_yaml.constructor import DuplicateKeyError
 
 from ..errors import UnsedError
 from .streams import format_of, read_small_text
@@ -16,6 +16,8 @@ MAX_BYTES = 5_000_000
 MAX_VALUES = 50_000
 MAX_DEPTH = 200
 
+_MERGE = "Put all of its words in one list."
+
 
 def read_nested(path: Path) -> Any:
     text = read_small_text(path, MAX_BYTES)
@@ -23,17 +25,21 @@ def read_nested(path: Path) -> Any:
         if format_of(path) == ".json":
             return json.loads(text, object_pairs_hook=_without_repeats)
         _measure_yaml(text)
-        return srsly.yaml_loads(text)
+        return YAML(typ="safe", pure=True).load(text)
     except UnsedError as error:
         raise UnsedError(f"{path.name} {error}") from error
-    except (ValueError, RecursionError, YAMLError) as error:
+    except DuplicateKeyError as error:
+        line = error.problem_mark.line + 1
+        raise UnsedError(f"{path.name} has a key twice, the second on line {line}. {_MERGE}") from error
+    # The loader lets through whatever a tag's constructor raises.
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError, YAMLError) as error:
         raise UnsedError(f"{path.name} is not valid JSON or YAML: {error}") from error
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(mapping := dict(pairs)) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise UnsedError(f"has the key {key!r} twice. Put all of its words in one list.")
+        raise UnsedError(f"has the key {key!r} twice. {_MERGE}")
     return mapping
 
 

@@ -162,11 +162,16 @@ def _delimiter(lines: list[str], options: str, column: str | None) -> str | None
         cut = [row for row in rows if len(row) > 1]
         if not cut:
             return 0
-        is_named = has_names(cut[0], column)
-        is_prose = delimiter != "\t" and 2 * sum(row[1].startswith(" ") for row in cut) > len(cut)
-        if is_prose and not (is_named and cut[0] is rows[0]):
+        is_first = cut[0] is rows[0]
+        # A lone "review" is no title, whatever the texts under it hold.
+        if not is_first and rows[0][0].islower() and has_names(rows[0], column):
             return 0
-        if 2 * len(cut) < len(rows) and not (is_named or cut[0] is rows[0]):
+        is_named = has_names(cut[0], column) and sum(1 for cell in cut[0] if cell.strip()) > 1
+        is_prose = delimiter != "\t" and 2 * sum(row[1].startswith(" ") for row in cut) > len(cut)
+        if is_prose and not (is_first and has_names(cut[0], column)):
+            return 0
+        # Under a title, the header and the rows after it are all cut.
+        if not is_first and (len(cut) == 1 or (2 * len(cut) <= len(rows) and not is_named)):
             return 0
         return max(Counter(map(len, cut)).values()) / len(rows)
 

@@ -63,39 +63,53 @@ def find_header(sample: Sequence[Row], hints: Hints, path: Path, first: int = 0)
             f"Cannot tell whether row {place + 1} of {path.name} ({shown}) is the header. "
             f"Add --header {place + 1} if it is, a later row's number if it is a title, or --header 0 if it is data."
         )
-    return Header(place, place + 1 + _survey_rows(sample[place:])) if is_header else Header(None, place)
+    if not is_header:
+        return Header(None, place)
+    top = filled[filled.index(place) :][:3]
+    return Header(place, top[_survey_rows([sample[i] for i in top])] + 1)
 
 
 def has_names(row: Row, column: str | None) -> bool:
     """Whether a cell is the column that the user named, or is called as columns usually are."""
-    return any(_is_name(cell, column) for cell in _filled(row))
+    return _has_column(row, column) or any(map(_is_name, row))
 
 
 def _below_title(sample: Sequence[Row], filled: list[int], column: str | None) -> int:
-    """A title is narrower than the header under it, which must leave no doubt that it is one."""
-    top = _filled(sample[filled[0]])
-    top_has_names, widest = has_names(top, column), len(top)
+    """The first row that is not part of a title."""
     for count, place in enumerate(filled[1:TITLE_ROWS], 1):
-        row, below = sample[place], sample[place + 1 :]
-        width, after_gap = len(_filled(row)), place - 1 not in filled
-        if width == 1:
-            is_apart = count == 1 and widest == 1 and not (top_has_names and len(name_words(str(top[0]))) == 1)
-        else:
-            is_apart = width > widest and (after_gap or len(top) == 1 or (2 * widest <= width and not top_has_names))
-        if is_apart and _is_header(row, below, column):
-            is_likely = width > 1 and (after_gap or width > 2 or _stands_over_figures(row, below))
-            if (is_likely and not top_has_names) or (has_names(row, column) and not any(map(_is_figure, row))):
-                return place
-            if is_likely and after_gap:
-                return place
-        widest = max(widest, width)
+        above = [_filled(sample[i]) for i in filled[:count]]
+        if _is_title(above, place - 1 not in filled, sample[place], sample[place + 1 :], column):
+            return place
     return filled[0]
+
+
+def _is_title(above: list[Row], has_gap: bool, row: Row, below: Sequence[Row], column: str | None) -> bool:
+    """A title is narrower than the header under it, which must leave no doubt that it is one."""
+    top, width, widest = above[0], len(_filled(row)), max(map(len, above))
+    if _has_column(row, column) and (width > widest or not _has_column(top, column)):
+        return True
+    if _has_column(top, column) or any(map(_is_figure, row)) or not _is_header(row, below, None):
+        return False
+    is_named, is_next = has_names(row, None), len(above) == 1
+    # "Customer feedback" may well be a title, but "review" or "id, review" is a header.
+    is_top_named = all(_is_name(cell) for cell in top) and (len(top) > 1 or len(name_words(top[0])) == 1)
+    if width == 1:
+        return is_named and widest == 1 and (is_next or has_gap) and not is_top_named and str(top[0])[-1] != "?"
+    if width <= widest or not any(len(_filled(other)) > 1 for other in below):
+        return False
+    is_typed = _stands_over_figures(row, below)
+    if is_top_named:
+        is_plain = all(map(_is_name, _filled(row))) or (is_typed and (is_named or width > 2))
+        return len(top) == 1 and not top[0].islower() and (is_next or has_gap) and is_plain
+    if is_named or is_typed:
+        return has_gap or len(top) == 1 or (2 * widest <= width and not has_names(top, None))
+    return is_next and len(top) == 1 and (has_gap or width > 2)
 
 
 def _is_header(row: Row, below: Sequence[Row], column: str | None) -> bool | None:
     """None if it could be either."""
     cells = [cell_text(cell).strip() for cell in _filled(row)]
-    if column is not None and plain(column) in map(plain, cells):
+    if _has_column(row, column):
         return True
     # These are pandas' names for columns that have none.
     if cells == [str(n) for n in range(len(cells))] or _stands_over_figures(row, below):
@@ -103,12 +117,19 @@ def _is_header(row: Row, below: Sequence[Row], column: str | None) -> bool | Non
     # Files that were joined repeat their whole header.
     others = [other for other in below if other != row]
     unique = [cell for i, cell in enumerate(row) if cell not in _cells_under(i, others)]
+    are_short = all(len(cell.split()) <= 3 or cell[-1] in "?:" for cell in cells)
+    if len(row) == 1 and len(below) > 1 and all(len(other) > 1 for other in below):
+        # Either a title, or the header of texts whose commas are not in quotation marks.
+        return None
     if has_names(unique, None):
-        return True
-    if any(map(_is_figure, row)) or len(_filled(unique)) < len(cells):
+        # Years are names too, as in "id, review, 2024".
+        return True if not any(map(_is_figure, row)) or (are_short and not _is_figure(row[0])) else None
+    if any(map(_is_figure, row)):
         return False
+    if len(_filled(unique)) < len(cells):
+        return None if are_short and has_names(row, None) else False
     if len(cells) > 1:
-        return True if all(len(cell.split()) <= 3 or cell[-1] in "?:" for cell in cells) else None
+        return True if are_short else None
     return _is_lone_header(cells[0], row, below)
 
 
@@ -119,7 +140,9 @@ def _is_lone_header(cell: str, row: Row, below: Sequence[Row]) -> bool | None:
         return True
     if widths and min(widths[:2]) > 1:
         return None
-    if _IDENTIFIER.fullmatch(cell) or cell[-1] in "?:":
+    if cell[-1] in "?:":
+        return None if any(cell_text(other).endswith("?") for other in _cells_under(0, below[:5])) else True
+    if _IDENTIFIER.fullmatch(cell):
         return True
     return False if len(cell.split()) > 3 or cell[-1] in ".!" else None
 
@@ -142,11 +165,13 @@ def _stands_over_figures(row: Row, below: Sequence[Row]) -> bool:
     return not any(map(_is_figure, row)) and any(cells and all(map(_is_figure, cells)) for cells in columns)
 
 
-def _is_name(cell: Any, column: str | None) -> bool:
-    if not isinstance(cell, str):
-        return False
-    words = name_words(cell)
-    return plain(cell) == plain(column or "") or (0 < len(words) <= 3 and COLUMN_WORDS.issuperset(words))
+def _has_column(row: Row, column: str | None) -> bool:
+    return column is not None and plain(column) in (plain(cell_text(cell)) for cell in _filled(row))
+
+
+def _is_name(cell: Any) -> bool:
+    words = name_words(cell) if isinstance(cell, str) else []
+    return 0 < len(words) <= 3 and COLUMN_WORDS.issuperset(words)
 
 
 def _is_figure(cell: Any) -> bool:
