@@ -54,10 +54,8 @@ def read_characters(characters: Characters) -> dict[str, str]:
         if not (isinstance(entry, list | tuple) and entry and all(isinstance(e, str) and plain_name(e) for e in entry)):
             raise UnsedError(f"A character's names must be text, and not blank. {example}")
         for alias in entry:
-            if owners.setdefault(plain_name(alias), entry[0]) != entry[0]:
-                raise UnsedError(
-                    f"{alias!r} is given for both {owners[plain_name(alias)]!r} and {entry[0]!r}. Keep one."
-                )
+            if (owner := owners.setdefault(plain_name(alias), entry[0])) != entry[0]:
+                raise UnsedError(f"{alias!r} is given for both {owner!r} and {entry[0]!r}. Keep one.")
     return owners
 
 

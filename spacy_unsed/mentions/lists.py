@@ -86,6 +86,7 @@ class WordLists:
     directions: Words
     comments: Words
     no_one: Words
+    quantities: Words
     so: Words
     too: Words
     endearments: Words

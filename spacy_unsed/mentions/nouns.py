@@ -34,7 +34,7 @@ def noun_parts(word: Token, lists: WordLists) -> Parts:
     holder, giver = holder_of(word, lists)
     feeler = antecedent(owner, lists) if owner else holder
     cause = complement(word, lists)
-    if cause and feeler and cause.start <= feeler.i < cause.end and feeler.i - cause.start <= 3:
+    if cause and feeler and cause.start == feeler.head.i:
         cause = None
     if (
         not cause

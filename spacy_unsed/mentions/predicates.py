@@ -2,7 +2,7 @@
 
 from spacy.tokens import Span, Token
 
-from .causes import as_cause, reason, rest_of_clause, stated_cause
+from .causes import as_cause, complement, reason, rest_of_clause, stated_cause
 from .constructions import Kind, Parts
 from .lists import WordLists
 from .nouns import holder_of
@@ -60,7 +60,9 @@ def felt_parts(word: Token, lists: WordLists, only_people: bool) -> Parts:
     if subject and not person:
         if first.dep_ == "amod" and (subject.lower_ in lists.parts or subject.lower_ in lists.nouns):
             return Parts(Kind.NAMED, holder_of(subject, lists)[0])
-        if only_people or subject.lower_ in lists.placeholders:
+        # Whatever is "happy to help" or "sad about it" can feel.
+        is_thing = only_people and (subject.pos_ != "NOUN" or first.dep_ == "amod" or not complement(word, lists))
+        if is_thing or subject.lower_ in lists.placeholders:
             return stirring_parts(word, lists, Kind.NAMED)
         if first.dep_ == "amod":
             return Parts(Kind.NAMED, child(subject, "poss"))
@@ -112,7 +114,8 @@ def _feeler(token: Token | None, lists: WordLists) -> Token | None:
     """In a place that only someone who feels can fill, any noun will do, but "what" and "it" show a wrong parse."""
     if token and token.lower_ in lists.nouns:
         return None
-    return person_behind(token, lists) or (token if token and token.pos_ == "NOUN" else None)
+    is_noun = token is not None and (token.pos_ == "NOUN" or (token.is_title and token.pos_ in ("ADJ", "ADV", "VERB")))
+    return person_behind(token, lists) or (token if is_noun else None)
 
 
 def _maker(word: Token, lists: WordLists) -> Token | None:

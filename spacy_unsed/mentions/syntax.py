@@ -56,6 +56,8 @@ def person_behind(token: Token | None, lists: WordLists) -> Token | None:
     """The token if it is a person, or the owner of "her heart" or "the eyes of the child"."""
     if token is None or is_person(token, lists):
         return token
+    if token.lower_ in lists.quantities:
+        return person_behind(object_of(token, ("of",)), lists)
     if token.lower_ in lists.parts:
         return child(token, "poss") or person_behind(object_of(token, ("of",)), lists)
     return None
@@ -167,7 +169,8 @@ def _ends_phrase(token: Token) -> bool:
     if token.dep_ == "cc":
         joined = [word for word in token.head.rights if word.dep_ == "conj" and word.i > token.i]
         return bool(joined) and joined[0].pos_ in VERBAL and child(joined[0], *SUBJECTS) is not None
-    return token.text in _BREAKS
+    # Marks around a title or a word are part of the phrase, and those that end a speech are not.
+    return token.nbor(-1).is_punct if token.is_quote else token.text in _BREAKS
 
 
 def clause_head(token: Token) -> Token:
