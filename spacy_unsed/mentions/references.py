@@ -202,7 +202,9 @@ def _function(first: Token, last: Token, form: Form, lists: WordLists) -> Functi
             return Function.ADDRESS
         if label == "compound" or first.nbor(-1).lower_ in lists.before_things:
             return Function.THING
-    if label in SUBJECTS and not child(root, "conj"):
+    # After "Jane and Mary", neither is the likelier "she".
+    is_joined = (joined := child(root, "conj")) is not None and joined.pos_ == "PROPN"
+    if label in SUBJECTS and not is_joined:
         verb = root.head
         while verb.dep_ == "conj":
             verb = verb.head
