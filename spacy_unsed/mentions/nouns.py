@@ -18,6 +18,9 @@ from .syntax import (
     subject_of,
 )
 
+MOST_VESSELS = 3
+"""As in "a sort of feeling of fear"."""
+
 
 def noun_parts(word: Token, lists: WordLists) -> Parts:
     kind = Kind.SHOWN if word.lower_ in lists.showing_nouns else Kind.NAMED
@@ -51,8 +54,10 @@ def holder_of(noun: Token, lists: WordLists) -> tuple[Token | None, Token | None
     noun = first_conjunct(noun)
     if (place := object_of(noun, lists.meeting_places)) and place.lower_ in lists.parts:
         return person_behind(place, lists), None
-    while noun.dep_ == "pobj" and noun.head.lower_ == "of" and _holds_feeling(noun.head.head, lists):
-        noun = first_conjunct(noun.head.head)
+    # "A look of fear" is whoever's the look is.
+    for _ in range(MOST_VESSELS):
+        if noun.dep_ == "pobj" and noun.head.lower_ == "of" and _holds_feeling(noun.head.head, lists):
+            noun = first_conjunct(noun.head.head)
     label, head = noun.dep_, noun.head
     owner = child(noun, "poss")
     if (verb := child(noun, "relcl")) and (found := _through_verb(verb, lists))[0]:
