@@ -10,13 +10,20 @@ from .version import VERSION
 
 if TYPE_CHECKING:
     from .analysis.mentions import book_mentions
+    from .analysis.report.api import report_books, report_table
     from .detector import Detector
     from .results.explanation import explain
 
 __version__ = VERSION
-__all__ = ["Detector", "UnsedError", "book_mentions", "explain", "register_extensions"]
+__all__ = ["Detector", "UnsedError", "book_mentions", "explain", "register_extensions", "report_books", "report_table"]
 
-_LOADED_ON_USE = {"Detector": ".detector", "book_mentions": ".analysis.mentions", "explain": ".results.explanation"}
+_LOADED_ON_USE = {
+    "Detector": ".detector",
+    "book_mentions": ".analysis.mentions",
+    "explain": ".results.explanation",
+    "report_books": ".analysis.report.api",
+    "report_table": ".analysis.report.api",
+}
 
 
 def __getattr__(name: str) -> Any:

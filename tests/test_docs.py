@@ -19,7 +19,10 @@ def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     rows = pd.DataFrame(map(json.loads, (ROOT / "assets/labelled.jsonl").read_text().splitlines()))
     rows.to_csv("labelled.csv", index=False)
-    rows.rename(columns={"text": "review"}).to_csv("reviews.csv", index=False)
+    reviews = rows.assign(
+        product=[f"Kettle {n % 3}" for n in rows.index], created=pd.date_range("2024", periods=len(rows), freq="W")
+    )
+    reviews.rename(columns={"text": "review"}).to_csv("reviews.csv", index=False)
     (tmp_path / "shelf").mkdir()
     for name in ("novel.txt", "shelf/one.txt", "shelf/two.txt"):
         (tmp_path / name).write_text("Elizabeth was glad. " + " ".join(rows["text"]))

@@ -217,7 +217,7 @@ def test_the_papers_method_through_a_pipeline(parser):
         (["--pipeline", "nonesuch"], "Cannot load the pipeline"),
         (["--method", "paper"], "--pipeline en_core_web_sm"),
         (["--detector", "ontology", "-e", "isear"], "other detector"),
-        (["--by", "line"], "--by is for plain text"),
+        (["-c", "a", "--by", "chapter"], "by sentence, line or paragraph"),
     ],
 )
 def test_mistakes(tmp_path, options, message):

@@ -1,31 +1,47 @@
-import csv
+"""Pages in a real browser, figures as files, and dates."""
+
+import json
+import random
 import shutil
+import subprocess
+import sys
 from datetime import date
 from importlib.util import find_spec
+from io import BytesIO
+from xml.etree import ElementTree
 
-import numpy as np
+import pandas as pd
 import pytest
 from conftest import require, run
 
 from spacy_unsed import UnsedError
-from spacy_unsed.analysis.report.arcs import smooth
 from spacy_unsed.analysis.report.months import Dates
-from spacy_unsed.analysis.report.shares import wilson
 
-MARKUP = "<img src=x onerror=alert(1)></p>"
-BOOK = "The girl was happy. " * 100 + f"\n\nA {MARKUP} horrible day.\n\n" + "The girl was sad. " * 100
-TABLE = f"""text,shop,size,day
-I am glad,{MARKUP},S,25/01/2024
-I am so sad about the {MARKUP},b,S,01/02/2024
-I am glad,B ,L,02/02/2024
-,b,L,03/02/2024
+MARKUP = "<script>alert(1)</script></svg>$x$"
+PHONE = {"width": 375, "height": 700}
+CHAPTERS = [
+    "The girl was happy. " * 100,
+    f"A {MARKUP} horrible day. " + "The door is there. " * 99,
+    "The girl was sad. " * 100,
+]
+BOOK = "".join(f"Chapter {n}\n\n{text}\n\n" for n, text in enumerate(CHAPTERS, 1))
+TABLE = f"""text,shop,day
+I am glad,{MARKUP},25/01/2024
+I am so sad about the {MARKUP},b,01/03/2024
+I am glad,B ,02/03/2024
 """
 
 
-def numbers(tmp_path, *arguments):
-    run("report", *arguments, "-o", tmp_path / "numbers.csv")
-    with (tmp_path / "numbers.csv").open(encoding="utf-8") as file:
-        return list(csv.DictReader(file))
+@pytest.fixture
+def book(tmp_path):
+    (path := tmp_path / "book.txt").write_text(BOOK)
+    return path
+
+
+@pytest.fixture
+def table(tmp_path):
+    (path := tmp_path / "a.csv").write_text(TABLE)
+    return path
 
 
 @pytest.fixture(scope="module")
@@ -47,48 +63,170 @@ def show(browser, tmp_path):
         page.goto(path.as_uri())
         assert requests == [path.as_uri()]
         assert page.locator("img, script").count() == 0
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        assert "checksum" in page.inner_text("footer")
+        for size in (PHONE, {"width": 1280, "height": 800}):
+            page.set_viewport_size(size)
+            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert "checksum" in page.inner_text("footer") and not set("{[") & set(page.inner_text("footer"))
+        # Only a mark has a tooltip, and a switch shows that too.
+        assert page.locator("[title]:not(mark), svg title").count() == 0
         return page
 
     return show
 
 
-def test_shares_by_group_and_month(tmp_path):
-    (path := tmp_path / "a.csv").write_text(TABLE)
-    rows = numbers(tmp_path, path, "--group", "shop", "--group", "size", "--date", "day")
-    joy = {(r["by"], r["group"]): (r["texts"], r["count"], r["share"]) for r in rows if r["emotion"] == "joy"}
-    assert joy["all", "all"] == ("3", "2", "0.6667")
-    assert joy["shop", "b"] == joy["month of day", "2024-02"] == ("2", "1", "0.5")
-    assert joy["shop / size", "b / L"] == ("1", "1", "1.0")
+def printed(page):
+    """The text of the page as a PDF on A4, and the colours that are drawn in it."""
+    require(find_spec("pypdf"), "pypdf")
+    from pypdf import PdfReader
+
+    margins = dict.fromkeys(("top", "right", "bottom", "left"), "0.4in")
+    sheets = PdfReader(BytesIO(page.pdf(format="A4", margin=margins))).pages
+    colours = [
+        "#" + "".join(f"{round(255 * value):02x}" for value in values)
+        for sheet in sheets
+        for values, operator in sheet.get_contents().operations
+        if operator == b"rg"
+    ]
+    return " ".join(" ".join(sheet.extract_text() for sheet in sheets).split()), colours
 
 
-def test_each_column_keeps_its_own_spelling_of_a_group(tmp_path):
-    (path := tmp_path / "a.csv").write_text("text,country,team\nI am glad,IT,it\n")
-    rows = numbers(tmp_path, path, "--group", "country", "--group", "team")
-    assert {row["group"] for row in rows} == {"all", "IT", "it", "IT / it"}
+def test_a_books_page(book, show):
+    page = show(book, "--bins", 10)
+    assert page.inner_text(".text").split() == BOOK.split()
+    assert page.locator(".text h3").all_inner_texts() == ["Chapter 1", "Chapter 2", "Chapter 3"]
+    assert "Gaussian" in page.inner_text("footer")
+    page.locator(".parts a").nth(8).click()
+    assert page.inner_text(".text :target mark") == "sad"
+    page.check("#naming")
+    assert "sadness" in page.eval_on_selector(".text :target mark", "m => getComputedStyle(m, '::after').content")
 
 
-def test_wilsons_interval():
-    assert wilson(8, 10) == pytest.approx((0.490, 0.943), abs=1e-3)
-    assert wilson(0, 10) == pytest.approx((0, 0.278), abs=1e-3)
+def test_a_keyboard_reaches_a_peak(book, show):
+    page = show(book)
+    for key in ["Tab"] * 5 + ["Enter", "Tab"]:
+        page.keyboard.press(key)
+    assert page.inner_text(":focus").startswith("Chapter 3")
+    page.keyboard.press("Enter")
+    assert page.inner_text(".text :target") == "The girl was sad."
 
 
-def test_arcs_compare_across_lengths(tmp_path):
-    (shelf := tmp_path / "shelf").mkdir()
-    for name, times in (("short.txt", 10), ("long.txt", 100)):
-        (shelf / name).write_text("The girl was happy. " * times + "The girl was sad. " * times)
-    rows = numbers(tmp_path, shelf, "--bins", 4)
-    for book in ("short.txt", "long.txt"):
-        assert [float(r["rate"]) for r in rows if (r["book"], r["emotion"]) == (book, "joy")] == [250, 250, 0, 0]
-    assert run("report", shelf).stdout.count("<svg") == 12
+def test_a_printed_book_has_its_arcs_but_not_its_text(book, show):
+    text, _ = printed(show(book))
+    assert "Emotions through book.txt" in text and "Chapter 3" in text
+    assert text.count("The door is there") < 10
 
 
-def test_smoothing_keeps_a_level_arc_level_at_its_ends():
-    sizes = np.array([10, 11] * 50)
-    assert smooth(3.0 * sizes[:, None], sizes) == pytest.approx(3)
-    spike = smooth(np.eye(100)[:, [50]], np.ones(100))[:, 0]
-    assert spike[55] / spike[50] == pytest.approx(np.exp(-2))
+def test_books_on_a_shelf_share_their_scales(book, show):
+    (other := book.with_name("other.txt")).write_text("The girl was happy. " + "The door is there. " * 99)
+    page = show(book, "--compare", other)
+    scales = [
+        [t for t in svg.locator("text").all_text_contents() if t.isdigit()] for svg in page.locator(".cards svg").all()
+    ]
+    assert "200" in scales[1] and set(scales[1]) <= set(scales[0])
+
+
+def test_a_share_opens_onto_its_rows(table, show):
+    page = show(table, "--group", "shop", "--date", "day", "--period", "month")
+    assert MARKUP in page.inner_text("#groups-1 ~ .scroll") and "No texts" in page.inner_text("#trend ~ .scroll")
+    page.locator("#groups-1 ~ .scroll tr", has_text="50.0%").first.locator("td > button").nth(1).press("Enter")
+    opened = page.inner_text(":popover-open")
+    assert "sadness in b: 1 of 2 texts" in opened
+    assert f"I am so sad about the {MARKUP}\nRow 2 · b · 2024-03-01" in opened
+
+
+def test_on_a_phone_a_row_keeps_its_name(table, show):
+    page = show(table, "--group", "shop")
+    page.set_viewport_size(PHONE)
+    scroller = page.locator("#groups-1 ~ .scroll").first
+    assert scroller.evaluate("table => (table.scrollLeft = 1e4, table.scrollLeft)") > 0
+    name, last = (scroller.locator(f"tbody {cell}").last.bounding_box() for cell in ("th", "td"))
+    assert 0 <= name["x"] < name["x"] + name["width"] <= last["x"] < last["x"] + last["width"] <= PHONE["width"]
+
+
+def test_a_printed_table_keeps_its_bars_and_every_column(table, show):
+    page = show(table, "--group", "shop", "--emotions", "goemotions")
+    page.add_style_tag(content="figure, .key, mark { display: none }")
+    text, colours = printed(page)
+    by_shop = text.partition("By shop")[2]
+    assert all(label in by_shop for label in ("admiration", "disapproval", "surprise", "neutral"))
+    assert "#e69f00" in colours and "#0072b2" in colours
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 717, "height": 1000})
+    assert page.eval_on_selector_all("table", "all => all.every(t => t.getBoundingClientRect().right <= innerWidth)")
+
+
+def test_each_chart_can_be_saved(table, show):
+    page = show(table, "--group", "shop", "--date", "day")
+    assert (
+        page.locator("figure:has(a[download$='.svg']):has(a[download$='.png'])").count()
+        == page.locator("svg").count()
+        == 4
+    )
+    with page.expect_download() as saved:
+        page.locator("a[download='by shop.svg']").click()
+    assert "Share of texts" in "".join(ElementTree.parse(saved.value.path()).getroot().itertext())
+
+
+def test_real_pages(shared, show, tmp_path):
+    novel = show(shared / "samples/books/1342-0.txt")
+    assert novel.inner_text("h1") == "Emotions in Pride and Prejudice"
+    counted = novel.eval_on_selector_all(
+        "main table >> nth=0 >> tbody td:nth-child(2)", "all => all.map(td => td.innerText)"
+    )
+    assert novel.locator(".text mark").count() == sum(int(count.replace(",", "")) for count in counted) > 2000
+    assert "Gutenberg" not in novel.inner_text(".text")
+    draw, lines = random.Random(0), (shared / "benchmarks/airline.jsonl").read_text("utf-8").splitlines()
+    tweets = [{**json.loads(line), "day": date(2024, draw.randint(1, 12), 9)} for line in lines]
+    pd.DataFrame(tweets).to_csv(path := tmp_path / "tweets.csv", index=False)
+    body = show(path, "-e", "feedback", "--group", "label", "--date", "day").inner_text("body")
+    assert "positive: more satisfaction" in body and "No change over time" in body and "&amp;" not in body
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ([], ["Emotions in a.csv", "Share of 3 texts"]),
+        (["--group", "shop"], ["by shop", "95% interval", MARKUP[:20]]),
+        (["--date", "day", "--period", "month"], ["by month", "2024-02", "Number of texts"]),
+        (["--group", "shop", "--date", "day", "--period", "week"], ["by shop and week", "All groups"]),
+    ],
+)
+def test_a_tables_main_figure(table, tmp_path, options, words):
+    run("report", table, *options, "-o", path := tmp_path / "a.svg")
+    text = " ".join(ElementTree.parse(path).getroot().itertext())
+    assert [word for word in words if word not in text] == []
+
+
+@pytest.mark.parametrize(("suffix", "opening"), [("svg", b"<?xml"), ("png", b"\x89PNG"), ("pdf", b"%PDF")])
+def test_figures_are_the_same_each_time(book, tmp_path, suffix, opening):
+    paths = [tmp_path / f"{n}.{suffix}" for n in range(2)]
+    for path in paths:
+        run("report", book, "-o", path)
+    assert paths[0].read_bytes() == paths[1].read_bytes() and paths[0].read_bytes().startswith(opening)
+
+
+def test_a_figure_never_shows_boxes_for_letters(tmp_path):
+    (path := tmp_path / "a.csv").write_text("text,city\nI am glad,東京\n", encoding="utf-8")
+    assert "as .svg" in run("report", path, "--group", "city", "-o", tmp_path / "a.png", fails=True).stderr
+    assert "東京" in run("report", path, "--group", "city").stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["-o", "a.jpg"], ".html, .svg, .png, .pdf, .csv"),
+        (["--show", "means"], "A page shows everything"),
+        (["--group", "shop"], "are for tables"),
+    ],
+)
+def test_mistakes(book, options, message):
+    assert message in run("report", book, *options, fails=True).stderr
+
+
+def test_other_commands_start_without_matplotlib():
+    subprocess.run(
+        [sys.executable, "-c", "import sys, spacy_unsed.cli; assert 'matplotlib' not in sys.modules"], check=True
+    )
 
 
 @pytest.mark.parametrize(
@@ -106,7 +244,7 @@ def test_smoothing_keeps_a_level_arc_level_at_its_ends():
     ],
 )
 def test_months(cell):
-    assert Dates([cell]).month(cell) == "2024-03"
+    assert Dates([cell]).of(cell).replace(day=1) == date(2024, 3, 1)
 
 
 @pytest.mark.parametrize(
@@ -116,27 +254,4 @@ def test_months(cell):
 def test_dates_are_never_guessed(cells, message):
     with pytest.raises(UnsedError, match=message):
         Dates(cells)
-    assert Dates(["01/02/2024"], "%d/%m/%Y").month("01/02/2024") == "2024-02"
-
-
-def test_a_books_page(tmp_path, show):
-    (path := tmp_path / "book.txt").write_text(BOOK)
-    page = show(path, "--bins", 10)
-    assert page.inner_text(".text").split() == BOOK.split()
-    page.locator("svg a").nth(8).click()
-    assert page.inner_text(".text span:has(i:target) mark") == "sad"
-    assert "Gaussian" in page.inner_text("footer")
-
-
-def test_a_tables_page(tmp_path, show):
-    (path := tmp_path / "a.csv").write_text(TABLE)
-    assert show(path, "--group", "shop").inner_text("body").count(MARKUP) == 2
-
-
-def test_real_pages(shared, show):
-    novel = show(shared / "samples/books/1342-0.txt")
-    assert novel.locator(".text mark").count() > 3000
-    assert "Gutenberg" not in novel.inner_text(".text")
-    assert "7,666 texts" in show(shared / "benchmarks/isear.jsonl", "-e", "isear", "--group", "label").inner_text(
-        "body"
-    )
+    assert Dates(["01/02/2024"], "%d/%m/%Y").of("01/02/2024") == date(2024, 2, 1)

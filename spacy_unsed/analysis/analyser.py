@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import UnsedError
-from ..language.roles import IS_KNOWN, IS_WORD
+from ..language.roles import IS_KNOWN, IS_WORD, Role
 from ..methods.protocol import Analysis
 from ..pipeline.component import EmotionComponent
 from ..results.explanation import Explanation, explain
@@ -26,6 +26,15 @@ DECIDING_WORDS = 5
 
 _LONG_RUN = re.compile(r"(?<!\S)(?!https?://)\S{200,}")
 _RUN_PIECE = 50
+
+
+class Located(NamedTuple):
+    """A batch's analysis, with the place of each word in its own text. A phrase's first word spans all of it."""
+
+    analysis: Analysis
+    owners: NDArray[np.intp]
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
 
 
 @dataclass
@@ -48,22 +57,30 @@ class Analyser:
             return self.component.method.texts(texts)
         return self.component.method.docs(list(self._docs(texts)))[0]
 
+    def locate(self, texts: Sequence[str]) -> Located:
+        """Slower than `analyse`, since it needs spaCy's tokens."""
+        analysis, tokens = self.component.method.docs(list(self._docs(texts)))
+        extents = tokens.attributes[:, 1:].astype(np.int64).repeat(tokens.word_counts, axis=0)
+        if tokens.extents is not None:
+            extents = np.where(tokens.extents[:, 1:], tokens.extents, extents)
+        starts, lengths = extents.T
+        heads = np.flatnonzero(np.frombuffer(analysis.roles, np.uint8) != Role.JOINED)
+        ends = starts + lengths
+        ends[heads] = np.maximum.reduceat(ends, heads)
+        return Located(analysis, owners_of(analysis), starts, ends)
+
     def explain(self, texts: Iterable[str]) -> Iterator[Explanation]:
         return (explain(doc, self.component.extension) for doc in self.component.pipe(self._docs(texts)))
 
     def deciding_words(self, analysis: Analysis) -> list[list[str]]:
         """For each text, the words that gave most to its label, strongest first. A neutral text has none."""
-        winners, starts, width = analysis.pooled.winners, analysis.starts, analysis.vectors.shape[1]
-        owners = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(analysis.rows)))
-        given = analysis.vectors.take(np.arange(len(owners)) * width + (winners % width).take(owners))
-        floors = np.where(winners < width, DECIDING_SHARE * np.maximum.reduceat(given, starts), np.inf)
-        words = np.flatnonzero(given > floors.take(owners))
-        words = words[np.lexsort((-given[words], owners[words]))]
-        names = self._names.take(analysis.rows.take(words)).tolist()
+        starts, owners = analysis.starts, owners_of(analysis)
+        words = deciding(analysis, owners)
+        names = self.names.take(analysis.rows.take(words)).tolist()
         for i in np.flatnonzero(np.frombuffer(analysis.effects, np.uint8).take(words) == Effect.DENIAL).tolist():
             # "not happy" tells more than "not".
             if (denied := cue_of(analysis.cues, words[i])) is not None:
-                names[i] += " " + self._names[analysis.rows[denied]]
+                names[i] += " " + self.names[analysis.rows[denied]]
         bounds = owners[words].searchsorted(np.arange(len(starts) + 1)).tolist()
         return [
             names[a:b] if b - a < 2 else list(dict.fromkeys(names[a:b]))[:DECIDING_WORDS] for a, b in pairwise(bounds)
@@ -85,7 +102,7 @@ class Analyser:
         }
 
     @cached_property
-    def _names(self) -> NDArray[np.object_]:
+    def names(self) -> NDArray[np.object_]:
         return np.array(self.component.method.words, dtype=object)
 
     def _docs(self, texts: Iterable[str]) -> Iterator[Doc]:
@@ -107,6 +124,20 @@ class Analyser:
             *((token.text, bool(token.whitespace_)) for piece in pieces for token in piece), strict=True
         )
         return Doc(self.nlp.vocab, list(words), list(spaces))
+
+
+def owners_of(analysis: Analysis) -> NDArray[np.intp]:
+    """For each word, the place of its text in the batch."""
+    return np.repeat(np.arange(len(analysis.starts)), np.diff(analysis.starts, append=len(analysis.rows)))
+
+
+def deciding(analysis: Analysis, owners: NDArray[np.intp]) -> NDArray[np.intp]:
+    """The places of the words that gave most to their text's label: text by text, strongest first."""
+    winners, width = analysis.pooled.winners, analysis.vectors.shape[1]
+    given = analysis.vectors.take(np.arange(len(owners)) * width + (winners % width).take(owners))
+    floors = np.where(winners < width, DECIDING_SHARE * np.maximum.reduceat(given, analysis.starts), np.inf)
+    words = np.flatnonzero(given > floors.take(owners))
+    return words[np.lexsort((-given[words], owners[words]))]
 
 
 def word_mask(analysis: Analysis) -> NDArray[np.bool_]:

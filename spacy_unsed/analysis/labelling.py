@@ -40,18 +40,20 @@ class Labeller:
     known: int = 0
 
     def batches(self, rows: Iterable[Row], column: int) -> Iterator[Batch]:
-        answers = np.array(self.analyser.pooling.answers, dtype=object)
         for batch in batches(rows, lambda row: len(str(row[column]))):
             texts = [cell if type(cell := row[column]) is str else cell_text(cell) for row in batch]
             analysis = self.analyser.analyse(texts)
-            words, known = word_counts(analysis)
-            labels = answers.take(analysis.pooled.winners).tolist()
-            for i in np.flatnonzero(words == 0).tolist():
-                labels[i] = labels[i] if texts[i].strip() else None
-            self.labels.update(labels)
-            self.words += int(words.sum())
-            self.known += int(known.sum())
-            yield Batch(batch, texts, labels, analysis, (known / np.maximum(words, 1)).round(2).tolist())
+            yield self.tally(batch, texts, analysis)
+
+    def tally(self, rows: list[Row], texts: list[str], analysis: Analysis) -> Batch:
+        words, known = word_counts(analysis)
+        labels = np.array(self.analyser.pooling.answers, dtype=object).take(analysis.pooled.winners).tolist()
+        for i in np.flatnonzero(words == 0).tolist():
+            labels[i] = labels[i] if texts[i].strip() else None
+        self.labels.update(labels)
+        self.words += int(words.sum())
+        self.known += int(known.sum())
+        return Batch(rows, texts, labels, analysis, (known / np.maximum(words, 1)).round(2).tolist())
 
     def new_columns(self, taken: Sequence[str]) -> list[str]:
         """Names for the results that none of the user's columns has."""

@@ -52,6 +52,10 @@ def has_parser() -> bool:
     return find_spec(PARSER) is not None
 
 
+def can_find_mentions(analyser: Analyser) -> bool:
+    return analyser.component.lang == "en" and analyser.nlp.has_pipe("parser")
+
+
 def default_parser() -> str:
     """The pipeline to load when the user names none."""
     if not has_parser():

@@ -15,17 +15,20 @@ from tqdm import tqdm
 from typer import Argument, Option
 
 from ..errors import UnsedError
-from ..files.books import Unit, body, gutenberg_header, is_wrapped, split
+from ..files.books import Unit, gutenberg_header, has_words, is_wrapped, split
+from ..files.chapters import with_front_matter
 from ..files.encodings import encoding_remarks
 from ..files.sheets import SHEET_FORMATS, SUBTITLES, WORKBOOKS, open_sheet
 from ..files.sheets.header import has_names
+from ..files.sheets.pieces import Pieces
 from ..files.sheets.sheet import Hints, Row, Sheet, names_text
-from ..files.streams import TEXT_FORMATS, encoding_of, files_under, format_of, open_text, read_text, reading
+from ..files.streams import encoding_of, format_of, open_text, read_text, reading, text_files
 from ..files.terminal import note
 
 T = TypeVar("T")
 STDIN = Path("-")
 TEXT_COLUMNS = ["file", "start", "end", "text"]
+CHAPTER_COLUMNS = ["file", "chapter", "heading", "start", "end", "text"]
 
 FORMATS = "csv, tsv, xlsx, xls, ods, json, jsonl, srt, vtt or txt"
 
@@ -45,7 +48,6 @@ _OPENINGS = re.compile(
     r"|(?P<vtt>WEBVTT)|(?P<srt>\d+\n[\d:,.]+ --> ))"
 )
 _WORKBOOK_OPENINGS = {b"PK\3\4": "xlsx", b"\xd0\xcf\x11\xe0": "xls"}
-_WORD = re.compile(r"[^\W_]")
 
 
 @dataclass
@@ -67,7 +69,10 @@ class Source:
     ] = None
     by: Annotated[
         Unit | None,
-        Option(help="How to cut plain text. [default: a book by sentence, a folder by document, else by line]"),
+        Option(
+            help="How to cut plain text, or for label and report a table's cells. "
+            "[default: a book by sentence, a folder by document, other text by line, cells not at all]"
+        ),
     ] = None
     input_format: Annotated[str | None, Option(help=f"{FORMATS}, where the name does not say.")] = None
     header: HeaderOption = None
@@ -123,11 +128,14 @@ class Source:
     def table(self, abbreviations: Sequence[str]) -> tuple[Sheet, int]:
         """The rows, and the place of the text in each."""
         if self.format == ".txt":
-            files = self.text_files()
-            sheet = Sheet(self.file, ".txt", TEXT_COLUMNS, lambda: self._units(files, abbreviations))
+            files = text_files(self.file, note)
+            if self.by is Unit.CHAPTER:
+                sheet = Sheet(self.file, ".txt", CHAPTER_COLUMNS, lambda: self._chapters(files))
+            else:
+                sheet = Sheet(self.file, ".txt", TEXT_COLUMNS, lambda: self._units(files, abbreviations))
             return sheet, sheet.column("text")
         if self.by:
-            raise UnsedError(f"--by is for plain text. Each cell of {self.file.name} is one text.")
+            raise UnsedError(f"Here --by is for plain text. Each cell of {self.file.name} is one text.")
         hints = Hints(self.column, self.sheet, self.header, self.quotes, self.encoding)
         sheet = open_sheet(self.file, hints, self.format)
         for remark in sheet.remarks:
@@ -137,15 +145,12 @@ class Source:
             note(f"Reading the column {sheet.columns[place]!r:.80}; --column picks another.")
         return sheet, place
 
-    def text_files(self) -> dict[str, Path]:
-        if not self.file.is_dir():
-            with reading(self.file):
-                self.file.stat()
-            return {self.file.name: self.file}
-        found = files_under(self.file, lambda path: format_of(path) in TEXT_FORMATS, note)
-        if not found:
-            raise UnsedError(f"There are no text files in {self.file}.")
-        return {path.relative_to(self.file).as_posix(): path for path in found}
+    def pieces(self, abbreviations: Sequence[str], needed: Sequence[str] = ()) -> tuple[Sheet, int]:
+        """As `table`, but --by cuts a table's cells too. `needed` are the other columns that will be asked for."""
+        if self.format == ".txt" or not self.by:
+            return self.table(abbreviations)
+        pieces = Pieces(*replace(self, by=None).table(abbreviations), self.by, abbreviations, needed)
+        return pieces, pieces.text
 
     def read(self, path: Path) -> str:
         """One of the text files."""
@@ -156,10 +161,10 @@ class Source:
 
     def books(self) -> Iterator[tuple[str, str]]:
         """The name and text of each text file. Those with no words are counted apart."""
-        files, empty = self.text_files(), []
+        files, empty = text_files(self.file, note), []
         for name, path in with_progress(files.items(), "books"):
             text = self.read(path)
-            if _WORD.search(text, *body(text)):
+            if has_words(text):
                 yield name, text
             else:
                 empty.append(name)
@@ -182,6 +187,13 @@ class Source:
             if not end and self.file.is_dir():
                 # An empty file keeps a row, as a blank cell does.
                 yield [name, 0, 0, ""]
+
+    def _chapters(self, files: dict[str, Path]) -> Iterator[Row]:
+        for name, path in files.items():
+            chapters = with_front_matter(text := self.read(path))
+            if len(chapters) == 1:
+                note(f'Found no headings such as "Chapter 1" in {name}, so it is one row.')
+            yield from ([name, c.name, c.heading, c.start, c.end, text[c.start : c.end]] for c in chapters)
 
     def _guess_format(self, path: Path) -> str:
         with path.open("rb") as stream:

@@ -21,7 +21,7 @@ def label(
     ] = None,
     options: DetectorOptions,
 ) -> None:
-    """Label each row of a table, or each line, sentence or paragraph of a text.
+    """Label each row of a table, or each line, sentence, paragraph or chapter of a text.
 
     Adds the label, a score for each emotion, the words that decided it, and the share of words known.
 
@@ -29,10 +29,10 @@ def label(
     """
     with source.opened() as source:
         format = output_format(output, source.format)
-        if not source.can_be_extended:
+        if source.by or not source.can_be_extended:
             source.protect_from(output)
         labeller = Labeller(options.analyser())
-        sheet, place = source.table(labeller.analyser.abbreviations)
+        sheet, place = source.pieces(labeller.analyser.abbreviations)
         added = labeller.new_columns(sheet.columns)
         if added[0] != labeller.analyser.component.extension:
             note(f"The usual column names are taken, so the label is in {added[0]!r}.")

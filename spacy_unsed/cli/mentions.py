@@ -83,7 +83,9 @@ def _in_files(source: Source, documents: Iterable[Row], analyser: Analyser, alia
         unit = Unit.DOCUMENT if is_book else source.by or (Unit.DOCUMENT if source.file.is_dir() else Unit.LINE)
         if not source.by and not source.file.is_dir():
             note("Reading it as one book." if is_book else "Reading by line; --by document reads it as one text.")
-        stretches = list(split(text, Unit.DOCUMENT if unit is Unit.SENTENCE else unit, analyser.abbreviations))
+        stretches = list(
+            split(text, Unit.DOCUMENT if unit in (Unit.SENTENCE, Unit.CHAPTER) else unit, analyser.abbreviations)
+        )
         texts = (text[start:end] for start, end in stretches)
         found = mentions_of(analyser, texts, aliases, books=is_book, progress=_PROGRESS)
         for (start, _), records in zip(stretches, found, strict=True):

@@ -23,6 +23,7 @@ class Unit(StrEnum):
     LINE = "line"
     SENTENCE = "sentence"
     PARAGRAPH = "paragraph"
+    CHAPTER = "chapter"
     DOCUMENT = "document"
 
 
@@ -32,6 +33,7 @@ _BREAKS = {
     Unit.SENTENCE: re.compile(r"""\n[^\S\n]*+\n|(?<![.!?…])(?P<mark>[.!?…]++)(?P<closing>["'”’)\]_]*+)\s++"""),
     Unit.DOCUMENT: re.compile(r"(?!)"),
 }
+_WORD = re.compile(r"[^\W_]")
 _LAST_WORD = re.compile(r"[\w.]+\Z")
 
 
@@ -51,6 +53,10 @@ def body(text: str) -> Stretch:
     return start, footer.start() if footer else len(text)
 
 
+def has_words(text: str) -> bool:
+    return _WORD.search(text, *body(text)) is not None
+
+
 def is_wrapped(text: str) -> bool:
     """Whether lines break at a margin, in mid-sentence, rather than between texts."""
     lines = [line.rstrip() for line in text[:HEADER_LIMIT].strip().split("\n")]
@@ -64,7 +70,10 @@ def is_wrapped(text: str) -> bool:
 
 
 def split(text: str, unit: Unit, abbreviations: Sequence[str]) -> Iterator[Stretch]:
-    """The offsets of each unit of the body, without the white space around it. Blank ones are left out."""
+    """The offsets of each unit of the body, without the white space around it. Blank ones are left out.
+
+    Chapters have names, and so have their own `find_chapters`.
+    """
     start, end = body(text)
     for match in _BREAKS[unit].finditer(text, start, end):
         if unit is not Unit.SENTENCE or _ends_sentence(match, abbreviations):

@@ -36,6 +36,17 @@ def files_under(folder: Path, wanted: Callable[[Path], bool], note: Callable[[st
     return list(filter(wanted, files))
 
 
+def text_files(path: Path, note: Callable[[str], None]) -> dict[str, Path]:
+    """The file itself, or those in a folder, by name."""
+    if not path.is_dir():
+        with reading(path):
+            path.stat()
+        return {path.name: path}
+    if not (found := files_under(path, lambda file: format_of(file) in TEXT_FORMATS, note)):
+        raise UnsedError(f"There are no text files in {path}.")
+    return {file.relative_to(path).as_posix(): file for file in found}
+
+
 def open_bytes(path: Path) -> IO[bytes]:
     stream: IO[bytes] = COMPRESSED.get(path.suffix.lower(), open)(path, "rb")
     return stream

@@ -1,1 +1,1 @@
-"""Reports: the arc of a book and the distribution of a table, as numbers or as a page."""
+"""Reports on books and tables, as a page, a figure or numbers."""

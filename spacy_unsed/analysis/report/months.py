@@ -45,9 +45,6 @@ class Dates:
             self.unread.append(text)
         return day
 
-    def month(self, cell: Any) -> str:
-        return day.isoformat()[:7] if (day := self.of(cell)) else ""
-
     def remarks(self) -> Iterator[str]:
         if self.unread:
             yield f"Counted {len(self.unread):,} row(s) apart, whose date cannot be read, as in {self.unread[0]!r:.60}."

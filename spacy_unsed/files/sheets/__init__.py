@@ -89,7 +89,7 @@ def write_sheet(
             # Excel needs the mark to read UTF-8, so a file that came from Excel gets it.
             from_excel = source and (source.format in WORKBOOKS or source.encoding not in ("utf_8", "utf-8"))
             delimiter = source.delimiter if source and source.format == format else None
-            own_cells = len(source.columns) if source and source.delimiter else 0
+            own_cells = len(source.columns) - source.derived if source and source.delimiter else 0
             with _as_text(stream, "utf_8_sig" if output and from_excel else "utf_8") as text:
                 write_delimited(text, chain([columns], rows), delimiter or DELIMITERS[format][0], own_cells)
 

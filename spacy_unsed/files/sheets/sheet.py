@@ -56,6 +56,8 @@ class Sheet:
     """What its day numbers count from, if that is known."""
     extend: Callable[[IO[str], list[str], Iterable[Row]], None] | None = None
     """Writes the file as it is, with further columns and their cells for each row. Not every format can."""
+    derived: int = 0
+    """How many of the last columns were made from the file's cells, and so are not safe to write as they are."""
 
     def column(self, name: str) -> int:
         for key in (str, plain):

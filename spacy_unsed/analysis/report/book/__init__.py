@@ -1,0 +1,1 @@
+"""Reports on books: arcs, chapters, passages and characters."""

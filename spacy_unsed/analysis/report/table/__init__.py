@@ -1,0 +1,1 @@
+"""Reports on a table: shares, trends, topics, and what stands out."""
