@@ -110,6 +110,10 @@ def test_what_is_marked_is_what_is_counted_and_the_text_is_whole(report, pieces)
     assert unescape(re.sub("<[^>]*>", "", html)).split() == text.split()
 
 
+def test_a_shelf_passes_over_a_file_with_only_numbers_but_not_one_of_emoji(report):
+    assert {record["book"] for record in report(HAPPY, "1984", "😡😡").records()} == {"book0.txt", "book2.txt"}
+
+
 def test_verse_keeps_its_lines_and_prose_does_not(report):
     prose = "It was a long day, and the road went on and on over the hills to\n" * 12 + "the _sea_.\n\n"
     first, verse, _ = blocks(

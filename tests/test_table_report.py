@@ -120,6 +120,13 @@ def test_each_date_is_in_its_own_period(days, period):
         )
 
 
+@pytest.mark.parametrize(("other", "periods"), [("2024-03-05", ["2024"]), ("1971-03-05", ["1970", "1971"])])
+def test_a_placeholder_is_not_a_date(report, other, periods):
+    data = [{"text": GLAD, "day": day} for day in ("1970-01-01", other, "9999-12-31")]
+    trend = report(data, date="day", period="year").records("trend")
+    assert [record["period"] for record in trend if record["emotion"] == "joy"] == periods
+
+
 def test_statistics():
     assert wilson(8, 10) == pytest.approx((0.490, 0.943), abs=1e-3)
     assert wilson(0, 10) == pytest.approx((0, 0.278), abs=1e-3)
@@ -142,6 +149,12 @@ def test_what_stands_out(report):
         ("spell", "b", "2024-04", "2024-04", True),
     }
     assert not [finding for finding in found if finding[0] != "group" and finding[1] in "cd"]
+
+
+def test_a_small_group_that_stands_out_is_drawn(report):
+    data = [{"text": CALM, "shop": f"big {n}"} for n in range(40)] * 30 + [{"text": ANGRY, "shop": "small"}] * 12
+    names = [label.get_text() for label in report(data, group="shop").figure().axes[0].get_yticklabels()]
+    assert (len(names), names[-1]) == (30, "small (12)")
 
 
 def test_chance_alone_seldom_gives_a_finding(report):
@@ -193,6 +206,8 @@ def test_by_sentence_keeps_the_complaint_in_a_mixed_review(tmp_path):
     assert review[int(found[1]["sentence_start"]) : int(found[1]["sentence_end"])] == found[1]["review"] == "So happy!"
     assert found[2]["review"] == "'=I am furious"
     assert "Read 2 rows: 1 labelled, 1 skipped" in result.stderr and "5 sentences" in result.stderr
+    run("label", path, "--by", "sentence", "-o", workbook := tmp_path / "a.xlsx")
+    assert pd.read_excel(workbook)["sentence_row"].tolist() == [1] * 5 + [2]
     assert "would be lost" in run("label", path, "--by", "sentence", "-o", path, fails=True).stderr
 
 

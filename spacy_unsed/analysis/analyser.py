@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from ..errors import UnsedError
@@ -26,6 +27,8 @@ DECIDING_WORDS = 5
 
 _LONG_RUN = re.compile(r"(?<!\S)(?!https?://)\S{200,}")
 _RUN_PIECE = 50
+_REMEMBERED_RUNS = 200_000
+"""spaCy stops at 10,000, which a novel fills in its first chapters; with more, it takes a third less time."""
 
 
 class Located(NamedTuple):
@@ -59,6 +62,8 @@ class Analyser:
 
     def locate(self, texts: Sequence[str]) -> Located:
         """Slower than `analyse`, since it needs spaCy's tokens."""
+        if isinstance(self.nlp.tokenizer, Tokenizer):
+            self.nlp.tokenizer.max_cache_size = _REMEMBERED_RUNS  # type: ignore[attr-defined]
         analysis, tokens = self.component.method.docs(list(self._docs(texts)))
         extents = tokens.attributes[:, 1:].astype(np.int64).repeat(tokens.word_counts, axis=0)
         if tokens.extents is not None:

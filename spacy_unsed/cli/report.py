@@ -11,7 +11,7 @@ from typer import Option
 
 from ..analysis.labelling import Labeller
 from ..analysis.mentions import default_parser
-from ..analysis.report.choices import BINS, MOST_BINS, Period, TableChoices, report_format
+from ..analysis.report.choices import BINS, MOST_BINS, PAGE_FORMATS, Period, TableChoices, report_format
 from ..errors import UnsedError
 from ..files.books import Unit
 from ..files.nested import read_nested
@@ -84,7 +84,7 @@ def report(
         labeller = Labeller(options.analyser())
         if all(each.format == ".txt" for each in sources) and source.by in (None, Unit.CHAPTER) and not choices.columns:
             made = _on_books(sources, bins, aliases, labeller)
-            show = show or ("chapters" if source.by and format in OUTPUT_FORMATS else None)
+            show = show or ("chapters" if source.by and format not in PAGE_FORMATS else None)
         elif compare or characters:
             raise UnsedError("--compare and --characters are for books. To compare the rows of a table, use --group.")
         else:

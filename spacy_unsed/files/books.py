@@ -33,7 +33,7 @@ _BREAKS = {
     Unit.SENTENCE: re.compile(r"""\n[^\S\n]*+\n|(?<![.!?…])(?P<mark>[.!?…]++)(?P<closing>["'”’)\]_]*+)\s++"""),
     Unit.DOCUMENT: re.compile(r"(?!)"),
 }
-_WORD = re.compile(r"[^\W_]")
+_WORD = re.compile("[^\\W\\d_]|[\u2600-\u27bf\U0001f300-\U0001faff]")
 _LAST_WORD = re.compile(r"[\w.]+\Z")
 
 
@@ -54,6 +54,7 @@ def body(text: str) -> Stretch:
 
 
 def has_words(text: str) -> bool:
+    """Emoji count, and numbers do not."""
     return _WORD.search(text, *body(text)) is not None
 
 

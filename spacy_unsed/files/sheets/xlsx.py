@@ -62,7 +62,7 @@ def write_xlsx(stream: IO[bytes], columns: list[str], rows: Iterable[Row], sourc
 
 def _numeric_columns(sheet: Sheet) -> set[int]:
     """CSV has no types. A column becomes numbers only if none of its cells would change, as 007 would."""
-    places = set(range(len(sheet.columns)))
+    places = set(range(len(sheet.columns) - sheet.derived))
     for row in sheet.rows():
         places = {place for place in places if _NUMBER.fullmatch(row[place])}
         if not places:

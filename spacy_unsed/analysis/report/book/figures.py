@@ -20,6 +20,7 @@ UNITS = f"Words that carry the emotion, per {PER_WORDS:,}"
 MOST_OVERLAID = 8
 MOST_MEANS = 60
 MOST_FELT = 8
+MOST_STACKED = 9
 # Okabe and Ito's palette. The dashes tell the books apart in grey print.
 _BOOK_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#000000", "#cc79a7", "#e69f00", "#56b4e9", "#882255")
 _BOOK_DASHES = ("-", "--", "-.", ":")
@@ -32,19 +33,15 @@ def arcs_figure(arc: Arc, width: float = WIDE, beside: Sequence[Arc] = ()) -> Fi
     # Nothing is cut off, and there is room to name a peak.
     tops = 1.4 * np.max([other.smoothed.max(axis=0) for other in (arc, *beside)], axis=0)
     tops = tops if beside else np.maximum(tops, 1.05 * arc.rates.max(axis=0))
-    figure = framed(f"Emotions through {arc.title}", width, 0.5 + 1.05 * max(2.6, len(arc.labels)))
-    grid = panels(figure, len(arc.labels), 1)
+    figure, grid, columns = _stacked(f"Emotions through {arc.title}", arc, width)
     for column, (axes, label) in enumerate(zip(grid, arc.labels, strict=True)):
         colour, dot = colour_of(label), "o" if len(arc.rates) == 1 else ""
         if not beside:
             axes.plot(arc.positions, arc.rates[:, column], color=colour, alpha=0.35, linewidth=0.7)
         axes.plot(arc.positions, arc.smoothed[:, column], color=colour, linewidth=2, marker=dot)
         axes.axhline(arc.means[column].rate, color=GREY, linewidth=0.7, linestyle="--")
-        axes.set_title(shown(label))
         from_zero(axes, tops[column])
-        _along_book(axes, arc, labelled=axes is grid[-1])
-        _name_peaks(axes, arc, label)
-    figure.supylabel(UNITS)
+        _name_peaks(axes, arc, label, apart=0.095 * columns)
     key = {
         "Smoothed": Line2D([], [], color=INK, linewidth=2),
         **({} if beside else {f"Each of {len(arc.rates):,} parts": Line2D([], [], color=INK, lw=0.7, alpha=0.35)}),
@@ -98,16 +95,13 @@ def means_figure(title: str, arcs: Sequence[Arc]) -> Figure:
 
 @styled()
 def chapters_figure(arc: Arc) -> Figure:
-    figure = framed(f"Emotions in the chapters of {arc.title}", WIDE, 0.5 + 1.05 * max(2.6, len(arc.labels)))
-    grid, rates = panels(figure, len(arc.labels), 1), np.array([chapter.rates for chapter in arc.chapters])
+    figure, grid, _ = _stacked(f"Emotions in the chapters of {arc.title}", arc, WIDE)
+    rates = np.array([chapter.rates for chapter in arc.chapters])
     edges = np.array([*(chapter.first_word for chapter in arc.chapters), arc.words]) / arc.words
     for column, (axes, label) in enumerate(zip(grid, arc.labels, strict=True)):
         axes.stairs(rates[:, column], edges, fill=True, color=colour_of(label))
         axes.axhline(arc.means[column].rate, color=GREY, linewidth=0.7, linestyle="--")
-        axes.set_title(shown(label))
         from_zero(axes, 1.05 * rates[:, column].max())
-        _along_book(axes, arc, labelled=axes is grid[-1])
-    figure.supylabel(UNITS)
     add_legend(figure, [Patch(color="#999999"), _MEAN_KEY], ["Each chapter", "Mean"], 2)
     return figure
 
@@ -134,6 +128,18 @@ def characters_figure(arc: Arc, characters: Sequence[Character]) -> Figure:
     names = [str(size) for size in sizes]
     add_legend(figure, key, [*names[:-1], f"{names[-1]} feelings in {1 / PARTS:.0%} of the book"], len(sizes))
     return figure
+
+
+def _stacked(title: str, arc: Arc, width: float) -> tuple[Figure, list[Axes], int]:
+    """A panel along the book for each emotion, in so many columns."""
+    columns = 1 if len(arc.labels) <= MOST_STACKED else int(width / 2.3)
+    figure = framed(title, width, 0.5 + 1.05 * max(2.6, ceil(len(arc.labels) / columns)))
+    grid = panels(figure, len(arc.labels), columns)
+    for axes, label in zip(grid, arc.labels, strict=True):
+        axes.set_title(shown(label, 60 // columns))
+        _along_book(axes, arc, labelled=axes in grid[-columns:], most=13 // columns)
+    figure.supylabel(UNITS)
+    return figure, grid, columns
 
 
 def _along_book(axes: Axes, arc: Arc, labelled: bool, most: int = 13) -> None:
@@ -169,11 +175,11 @@ def _chapter_ticks(arc: Arc, most: int) -> list[tuple[float, str]]:
     return ticks or [(0, "")]
 
 
-def _name_peaks(axes: Axes, arc: Arc, label: str) -> None:
+def _name_peaks(axes: Axes, arc: Arc, label: str, apart: float) -> None:
     named: list[float] = []
     for peak in arc.peaks[label]:
-        axes.plot(peak.position, peak.rate, "o", color=INK, markersize=3.5, clip_on=False)
-        if peak.chapter and all(abs(peak.position - other) > 0.095 for other in named):
+        axes.plot(peak.position, peak.rate, "o", color=INK, markersize=3.5, clip_on=False, zorder=4)
+        if peak.chapter and all(abs(peak.position - other) > apart for other in named):
             named.append(peak.position)
             axes.annotate(
                 f"ch. {peak.chapter}" if peak.chapter[0].isdigit() else peak.chapter,

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from ....errors import UnsedError
 from ....files.books import Stretch
@@ -125,11 +126,12 @@ class BookReport(ShelfReport):
         linked.update(quote.sentence for portrait in cast for *_, quote in portrait.targets)
         linked.update(quote.sentence for portrait in cast for _, quote in portrait.quotes)
         drawn = chart("arcs", figure := self._arcs(BESIDE_TEXT))
-        frame = figure.axes[0].get_position().union([axes.get_position() for axes in figure.axes])
+        boxes = sorted((axes.get_position() for axes in figure.axes), key=lambda box: box.x0)
+        frames = [Bbox.union(list(column)) for _, column in groupby(boxes, lambda box: round(box.x0, 3))]
         fields = {
             "arc": arc,
             "chart": drawn,
-            "frame": frame,
+            "frames": frames,
             "part_sentences": parts,
             "peaks": peaks,
             "strongest": strongest,

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import ceil
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -15,6 +16,7 @@ from ..choices import Period
 from ..drawing import GREY, INK, WIDE, add_legend, framed, from_zero, panels, shown, styled
 from ..page import percent
 from .findings import Findings, Trend
+from .periods import ENOUGH_TEXTS
 from .shares import Breakdown
 from .topics import Topic
 
@@ -26,14 +28,13 @@ MOST_EMOTIONS = 6
 MANY_PERIODS = 120
 """With more, lines and bands are stored as pixels, or a page would grow too large."""
 
-_CHANGE_KEY = Line2D([], [], color=INK, linewidth=1.2)
-_BAND_KEY = Patch(color=INK, alpha=0.15, linewidth=0)
 
-
-def drawn_groups(groups: Breakdown, most: int) -> list[int]:
-    """The largest, less any so small beside the others that its interval would flatten theirs."""
+def drawn_groups(groups: Breakdown, most: int, unusual: Sequence[int]) -> tuple[list[int], str]:
+    """Those that stand out and the largest, less any whose interval would flatten the others'; and words to say so."""
     fewest = min(FEW_TEXTS, groups.sizes.max() / 10)
-    return [part for part in groups.largest(most) if groups.sizes[part] >= fewest]
+    parts = [part for part in groups.largest(most, unusual) if groups.sizes[part] >= fewest or part in unusual]
+    some = "the {} largest" if parts == groups.largest(len(parts)) else "the {} largest or most unusual"
+    return parts, f": {some.format(len(parts))} of {len(groups.names):,} groups" if groups.names[len(parts) :] else ""
 
 
 @styled()
@@ -55,12 +56,12 @@ def shares_figure(title: str, whole: Breakdown, units: str) -> Figure:
 
 @styled()
 def groups_figure(title: str, groups: Breakdown, findings: Findings, units: str) -> Figure:
-    labels, parts = groups.texts.answers[:-1], drawn_groups(groups, MOST_GROUPS)
-    unusual = {(finding.parts[0], finding.emotion) for finding in findings.within(groups)}
-    some = f": the {len(parts)} largest of {len(groups.names):,} groups" if len(parts) < len(groups.names) else ""
+    labels = groups.texts.answers[:-1]
+    unusual = [(finding.parts[0], finding.emotion) for finding in findings.within(groups)]
+    parts, some = drawn_groups(groups, MOST_GROUPS, [part for part, _ in unusual])
     lows, highs = groups.intervals
     columns, places = min(3, len(labels)), np.arange(len(parts))
-    height = 0.3 + ceil(len(labels) / columns) * (0.55 + 0.19 * len(parts))
+    height = 0.3 + ceil(len(labels) / columns) * (0.65 + 0.19 * len(parts))
     figure = framed(f"Emotions in {title}, by {groups.by}{some}", WIDE, height)
     grid = panels(figure, len(labels), columns, sharex=True, sharey=True)
     for column, (axes, label) in enumerate(zip(grid, labels, strict=True)):
@@ -70,6 +71,7 @@ def groups_figure(title: str, groups: Breakdown, findings: Findings, units: str)
         fills = [colour if (part, column) in unusual else "white" for part in parts]
         axes.scatter(groups.shares[parts, column], places, 22, fills, edgecolors=colour, zorder=3, clip_on=False)
         axes.set_title(shown(label, 22))
+        axes.tick_params(labelbottom=True)
         _shares_across(axes, min(1, 1.05 * highs[parts, :-1].max()), ticks=5)
     _name_rows(grid[0], [f"{shown(groups.names[part], 26)} ({groups.sizes[part]:,})" for part in parts])
     for axes in grid[-columns:]:
@@ -108,8 +110,7 @@ def trend_figure(title: str, periods: Breakdown, period: Period, findings: Findi
         axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
         _along_time(axes, periods.names, 8 // columns, labelled=True)
         axes.set_xlabel(_axis_name(period))
-    key = [Line2D([], [], color=GREY, marker="o", markersize=3), _BAND_KEY, _CHANGE_KEY]
-    add_legend(figure, key, ["Share", "95% interval", "Levels that differ beyond chance"], 3)
+    _add_trend_legend(figure, bool(findings.within(periods)), with_all_groups=False)
     return figure
 
 
@@ -117,10 +118,12 @@ def trend_figure(title: str, periods: Breakdown, period: Period, findings: Findi
 def group_trends_figure(
     title: str, whole: Breakdown, trends: Sequence[Trend], period: Period, findings: Findings, units: str
 ) -> Figure:
-    """A row for each group, and a column for each of the commonest emotions."""
-    emotions = sorted(np.argsort(-whole.counts[:, :-1].sum(axis=0), kind="stable")[:MOST_EMOTIONS].tolist())
-    figure = framed(title, max(WIDE, 1.2 + 1.35 * len(emotions)), 1.2 + 0.85 * len(trends))
-    grid = figure.subplots(len(trends), len(emotions), squeeze=False, sharey=True)
+    """A row for each group, and a column for each emotion: those that change, and then the commonest."""
+    changes = [finding.emotion for trend in trends for finding in findings.within(trend.periods)]
+    totals = whole.counts[:, :-1].sum(axis=0)
+    emotions = sorted(sorted(range(len(totals)), key=lambda n: (n not in changes, -totals[n]))[:MOST_EMOTIONS])
+    figure = framed(title, max(WIDE, 1.1 + 1.4 * len(emotions)), 1.2 + 0.9 * len(trends))
+    grid = figure.subplots(len(trends), len(emotions), squeeze=False, sharey="col")
     for row, trend in zip(grid, trends, strict=True):
         for axes, column in zip(row, emotions, strict=True):
             axes.plot(whole.shares[:, column], color=GREY, linewidth=0.7, linestyle="--", rasterized=_is_long(whole))
@@ -128,18 +131,12 @@ def group_trends_figure(
             _along_time(axes, whole.names, max(2, 12 // len(emotions)), labelled=trend is trends[-1])
             axes.grid(axis="y")
         row[0].set_ylabel(shown(trend.group, 18), rotation=0, ha="right", va="center", weight="bold")
-    _shares_up(grid[0, 0], max(_top([trend.periods for trend in trends], column) for column in emotions))
     for above, below, column in zip(grid[0], grid[-1], emotions, strict=True):
+        _shares_up(above, _top([trend.periods for trend in trends], column), ticks=3)
         above.set_title(shown(whole.texts.answers[column], 16))
         below.set_xlabel(_axis_name(period))
     figure.supylabel(f"Share of the group's {units}")
-    key = [
-        Line2D([], [], color=GREY),
-        _BAND_KEY,
-        Line2D([], [], color=GREY, linewidth=0.7, linestyle="--"),
-        _CHANGE_KEY,
-    ]
-    add_legend(figure, key, ["Share", "95% interval", "All groups", "Levels that differ beyond chance"], 4)
+    _add_trend_legend(figure, bool(changes), with_all_groups=True)
     return figure
 
 
@@ -187,10 +184,22 @@ def _draw_trend(axes: Axes, periods: Breakdown, column: int, findings: Findings,
             axes.hlines(levels, bounds[:-1], bounds[1:], color=INK, linewidth=1.2, zorder=3)
 
 
+def _add_trend_legend(figure: Figure, with_changes: bool, with_all_groups: bool) -> None:
+    key: dict[str, Artist] = {
+        "Share": Line2D([], [], color="#999999", marker="o", markersize=3),
+        "95% interval": Patch(color=INK, alpha=0.15, linewidth=0),
+    }
+    if with_all_groups:
+        key["All groups"] = Line2D([], [], color=GREY, linewidth=0.7, linestyle="--")
+    if with_changes:
+        key["Levels that differ beyond chance"] = Line2D([], [], color=INK, linewidth=1.2)
+    add_legend(figure, list(key.values()), list(key), len(key))
+
+
 def _top(trends: Sequence[Breakdown], column: int) -> float:
-    """Every share is within the frame. The interval of a period with very few texts may go beyond it."""
+    """Every share is within the frame. The interval of a period with few texts may go beyond it."""
     shares = np.concatenate([periods.shares[periods.sizes > 0, column] for periods in trends])
-    highs = np.concatenate([periods.intervals[1][periods.sizes >= FEW_TEXTS, column] for periods in trends])
+    highs = np.concatenate([periods.intervals[1][periods.sizes >= ENOUGH_TEXTS, column] for periods in trends])
     return float(1.05 * min(1, max(1.1 * shares.max(initial=0), highs.max(initial=0)) or 1))
 
 
@@ -208,7 +217,7 @@ def _along_time(axes: Axes, names: Sequence[str], most: int, labelled: bool) -> 
     ticks = range(0, len(names), step)
     axes.set_xlim(-0.5, len(names) - 0.5)
     axes.set_xticks(ticks, [names[tick] if labelled else "" for tick in ticks])
-    if len(names[0]) > len("2024-01"):
+    if most < 3 or len(names[0]) > len("2024-01"):
         axes.tick_params(axis="x", labelsize=7)
 
 
@@ -224,6 +233,6 @@ def _shares_across(axes: Axes, end: float, ticks: int) -> None:
     axes.grid(axis="x")
 
 
-def _shares_up(axes: Axes, top: float) -> None:
-    from_zero(axes, top, ticks=4)
+def _shares_up(axes: Axes, top: float, ticks: int = 4) -> None:
+    from_zero(axes, top, ticks)
     axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")

@@ -105,9 +105,10 @@ class TablePage:
         room = MOST_SHARES // len(self.texts.answers)
         for done, breakdown in enumerate(sorted(main, key=lambda breakdown: len(breakdown.names))):
             rows, parts = max(1, room // (len(main) - done)), range(len(breakdown.names))
+            unusual = [finding.parts[0] for finding in report.findings.within(breakdown)]
             is_trend = report.trend and breakdown is report.trend.periods
             tables[breakdown] = self._table(
-                breakdown, parts[-rows:] if is_trend else breakdown.largest(min(rows, MOST_ROWS))
+                breakdown, parts[-rows:] if is_trend else breakdown.largest(min(rows, MOST_ROWS), unusual)
             )
             room -= len(tables[breakdown].lines)
         for trends in report.group_trends.values():

@@ -17,6 +17,10 @@ ENOUGH_TEXTS = 20
 
 _MONTHS = {Period.MONTH: 1, Period.QUARTER: 3, Period.YEAR: 12}
 _UNIX_EPOCH = date(1970, 1, 1).toordinal()
+_PLACEHOLDERS = [
+    date.fromisoformat(day).toordinal()
+    for day in "0001-01-01 1753-01-01 1899-12-30 1899-12-31 1900-01-01 1969-12-31 1970-01-01 9999-12-31".split()
+]
 
 
 class Calendar(NamedTuple):
@@ -28,6 +32,14 @@ class Calendar(NamedTuple):
     names: list[str]
     places: NDArray[np.int64]
     """The period of each text, or -1 if it has no date."""
+
+
+def placeholders(days: NDArray[np.int32]) -> NDArray[np.bool_]:
+    """The dates that programs write for none at all, where the real ones are all over ten years away."""
+    found = np.isin(days, _PLACEHOLDERS)
+    if not len(real := days[(days > 0) & ~found]):
+        return np.zeros_like(found)
+    return found & ((days < real.min() - 3653) | (days > real.max() + 3653))
 
 
 def calendar_of(days: NDArray[np.int32], period: Period | None) -> Calendar:

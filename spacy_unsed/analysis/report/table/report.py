@@ -1,6 +1,7 @@
 """The report on a table."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import date
 from functools import cached_property, partial
 
 import numpy as np
@@ -57,6 +58,8 @@ class TableReport(Report):
     def remarks(self) -> Iterator[str]:
         if self.texts.columns.dates:
             yield from self.texts.columns.dates.remarks()
+        if len(unreal := self.texts.placeholders):
+            yield f"Counted {len(unreal):,} row(s) apart, whose date stands for none, as {date.fromordinal(unreal[0])} does."
         if self.texts.duplicates:
             yield f"{self.texts.duplicates:,} of the {self.units} repeat an earlier one, and count each time."
 
@@ -98,9 +101,10 @@ class TableReport(Report):
 
     def group_trends_figure(self, groups: Breakdown) -> Figure:
         assert self.trend and self.calendar
-        largest = {groups.names[part] for part in figures.drawn_groups(groups, figures.MOST_TRENDS)}
-        trends = [trend for trend in self.group_trends[groups] if trend.group in largest]
-        some = f": the {len(trends)} largest of {len(groups.names):,} groups" if len(trends) < len(groups.names) else ""
+        tested = {trend.group: trend for trend in self.group_trends[groups]}
+        changing = [groups.names.index(f.group) for f in self.findings.changes if f.trend is tested.get(f.group)]
+        parts, some = figures.drawn_groups(groups, figures.MOST_TRENDS, changing)
+        trends = [tested[groups.names[part]] for part in parts]
         title = f"Emotions in {self.title}, by {groups.by} and {self.calendar.period}{some}"
         return figures.group_trends_figure(
             title, self.trend.periods, trends, self.calendar.period, self.findings, self.units

@@ -1,6 +1,6 @@
 """How the labels of a table are distributed: overall, by group and by period."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -52,9 +52,11 @@ class Breakdown:
         effects = self.texts.design_effects
         return wilson(self.counts / effects, self.sizes[:, None] / effects)
 
-    def largest(self, most: int) -> list[int]:
-        """In their own order."""
-        return sorted(np.argsort(-self.sizes, kind="stable")[:most].tolist())
+    def largest(self, most: int, first: Sequence[int] = ()) -> list[int]:
+        """In their own order. Up to half of the room goes to the parts that should come `first`, whatever their size."""
+        kept = list(dict.fromkeys(first))[: (most + 1) // 2]
+        by_size = np.argsort(-self.sizes, kind="stable")[:most].tolist()
+        return sorted(list(dict.fromkeys(kept + by_size))[:most])
 
     def members_of(self, part: int) -> Places:
         ordered, ends = self._by_part

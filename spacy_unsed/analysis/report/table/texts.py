@@ -20,6 +20,7 @@ from ..choices import TableChoices
 from ..months import Dates
 from ..statistics import design_effect
 from .groups import Groups
+from .periods import placeholders
 
 IN_MEMORY = 2**25
 """Bytes of text. The rest waits in a temporary file."""
@@ -81,6 +82,8 @@ class Texts:
         self.winners, self.row_numbers, self.lengths, self.days, *in_groups = np.concatenate(numbers, axis=1)
         self.in_groups: dict[str, NDArray[np.int32]] = dict(zip(self.groups, in_groups, strict=True))
         self.scores, self.digests = np.concatenate(scores), np.frombuffer(digests, "<u8")
+        self.placeholders = self.days[unreal := placeholders(self.days)]
+        self.days[unreal] = 0
         self._ends = self.lengths.cumsum(dtype=np.int64)
 
     def __len__(self) -> int:
