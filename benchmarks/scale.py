@@ -9,7 +9,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from itertools import cycle, islice
+from datetime import date, timedelta
+from itertools import chain, cycle, islice
 from pathlib import Path
 
 from speed import ONE_THREAD, peak_megabytes
@@ -63,6 +64,11 @@ def prepare(name: str, size: float, folder: Path) -> Callable[[], object]:
     if name == "stream":
         detector = Detector()
         return lambda: [len(detector.predict(islice(texts, 100_000))) for _ in range(int(size) // 100_000)]
+    if name == "dated rows":
+        rows = ((text, f"Shop {i % 7}", date(2024, 1, 1) + timedelta(i % 365)) for i, text in enumerate(texts))
+        with (path := folder / "rows.csv").open("w", newline="") as file:
+            csv.writer(file).writerows(chain([("text", "shop", "day")], rows))
+        return command("report", path, "--group", "shop", "--date", "day", "--output", folder / "out.html")
     if name == "rows":
         with (folder / "rows.csv").open("w", newline="") as file:
             csv.writer(file).writerows(enumerate(["text", *texts]))
@@ -131,6 +137,7 @@ def main() -> None:
             *cases,
             ("10M texts", "Detector", "stream", 1e7),
             ("1M rows", "label", "rows", 1e6),
+            ("1M rows, with groups and dates", "report", "dated rows", 1e6),
         ]:
             (small, small_peak), (large, peak) = measure(name, size / 10), measure(name, size)
             print_row(title, way, f"{small:.2g}", f"{large:.3g}", round(small_peak), round(peak))

@@ -153,7 +153,9 @@ def test_what_stands_out(report):
 
 def test_a_small_group_that_stands_out_is_drawn(report):
     data = [{"text": CALM, "shop": f"big {n}"} for n in range(40)] * 30 + [{"text": ANGRY, "shop": "small"}] * 12
-    names = [label.get_text() for label in report(data, group="shop").figure().axes[0].get_yticklabels()]
+    made = report(data, group="shop")
+    assert "But 11 of those 12 are duplicates" in made.page()
+    names = [label.get_text() for label in made.figure().axes[0].get_yticklabels()]
     assert (len(names), names[-1]) == (30, "small (12)")
 
 
@@ -207,7 +209,7 @@ def test_by_sentence_keeps_the_complaint_in_a_mixed_review(tmp_path):
     assert found[2]["review"] == "'=I am furious"
     assert "Read 2 rows: 1 labelled, 1 skipped" in result.stderr and "5 sentences" in result.stderr
     run("label", path, "--by", "sentence", "-o", workbook := tmp_path / "a.xlsx")
-    assert pd.read_excel(workbook)["sentence_row"].tolist() == [1] * 5 + [2]
+    assert pd.read_excel(workbook, engine="calamine")["sentence_row"].tolist() == [1] * 5 + [2]
     assert "would be lost" in run("label", path, "--by", "sentence", "-o", path, fails=True).stderr
 
 

@@ -63,7 +63,7 @@ class Analyser:
     def locate(self, texts: Sequence[str]) -> Located:
         """Slower than `analyse`, since it needs spaCy's tokens."""
         if isinstance(self.nlp.tokenizer, Tokenizer):
-            self.nlp.tokenizer.max_cache_size = _REMEMBERED_RUNS  # type: ignore[attr-defined]
+            self.nlp.tokenizer.max_cache_size = _REMEMBERED_RUNS
         analysis, tokens = self.component.method.docs(list(self._docs(texts)))
         extents = tokens.attributes[:, 1:].astype(np.int64).repeat(tokens.word_counts, axis=0)
         if tokens.extents is not None:

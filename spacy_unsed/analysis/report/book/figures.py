@@ -99,7 +99,7 @@ def chapters_figure(arc: Arc) -> Figure:
     rates = np.array([chapter.rates for chapter in arc.chapters])
     edges = np.array([*(chapter.first_word for chapter in arc.chapters), arc.words]) / arc.words
     for column, (axes, label) in enumerate(zip(grid, arc.labels, strict=True)):
-        axes.stairs(rates[:, column], edges, fill=True, color=colour_of(label))
+        axes.stairs(rates[:, column], edges, fill=True, color=colour_of(label), alpha=0.65)
         axes.axhline(arc.means[column].rate, color=GREY, linewidth=0.7, linestyle="--")
         from_zero(axes, 1.05 * rates[:, column].max())
     add_legend(figure, [Patch(color="#999999"), _MEAN_KEY], ["Each chapter", "Mean"], 2)

@@ -23,6 +23,8 @@ MOST_SHARES = 4200
 MOST_ROWS = 240
 MOST_FINDINGS = 8
 """Of each kind."""
+MANY_COPIES = 0.25
+"""A finding says so if over this share of its texts are duplicates, since spam may be all that it found."""
 SURE_KEYNESS = 15.13
 """The G² that chance reaches once in ten thousand. A topic that explains a finding has no counts beside it."""
 DRAWN_GROUPINGS, DRAWN_TRENDS = 4, 2
@@ -138,8 +140,8 @@ class TablePage:
         scale = np.nan_to_num(breakdown.shares[list(parts)]).max()
         return Table(breakdown.by, lines, len(breakdown.names), float(scale) or 1)
 
-    def _findings(self, findings: Sequence[Finding]) -> Iterator[tuple[Finding, list[str], list[Markup]]]:
-        """The strongest, with what sets each one's sentences apart from the others with that emotion."""
+    def _findings(self, findings: Sequence[Finding]) -> Iterator[tuple[Finding, list[str], int, list[Markup]]]:
+        """The strongest, each with what sets its sentences apart from others of that emotion, and its duplicates."""
         terms, combined = self.report.topics, self.report.groupings[len(self.texts.groups) :]
         # Of two groups, one's being lower only repeats that the other is higher.
         told = [f for f in findings if f.trend or f.higher or len(f.breakdown.names) > 2]
@@ -147,12 +149,10 @@ class TablePage:
             members, felt = finding.members, terms.winners == finding.emotion
             inside = felt & np.isin(terms.owners, members)
             about = terms.distinctive(inside, felt, 4, SURE_KEYNESS) if finding.higher else []
-            examples = self.examples.at_random(members[self.texts.winners[members] == finding.emotion])
-            yield (
-                finding,
-                [topic.name for topic in about if topic.name.casefold() not in finding.group.casefold()],
-                examples,
-            )
+            names = [topic.name for topic in about if topic.name.casefold() not in finding.group.casefold()]
+            hits = members[self.texts.winners[members] == finding.emotion]
+            copies = len(hits) - len(np.unique(self.texts.digests[hits]))
+            yield finding, names, copies if copies > MANY_COPIES * len(hits) else 0, self.examples.at_random(hits)
 
     def _cards(self) -> Iterator[dict[str, Any]]:
         report, firsts = self.report, self.texts.distinct[0]

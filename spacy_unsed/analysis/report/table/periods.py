@@ -17,6 +17,7 @@ ENOUGH_TEXTS = 20
 
 _MONTHS = {Period.MONTH: 1, Period.QUARTER: 3, Period.YEAR: 12}
 _UNIX_EPOCH = date(1970, 1, 1).toordinal()
+_TEN_YEARS = 3653
 _PLACEHOLDERS = [
     date.fromisoformat(day).toordinal()
     for day in "0001-01-01 1753-01-01 1899-12-30 1899-12-31 1900-01-01 1969-12-31 1970-01-01 9999-12-31".split()
@@ -39,7 +40,7 @@ def placeholders(days: NDArray[np.int32]) -> NDArray[np.bool_]:
     found = np.isin(days, _PLACEHOLDERS)
     if not len(real := days[(days > 0) & ~found]):
         return np.zeros_like(found)
-    return found & ((days < real.min() - 3653) | (days > real.max() + 3653))
+    return np.asarray(found & ((days < real.min() - _TEN_YEARS) | (days > real.max() + _TEN_YEARS)))
 
 
 def calendar_of(days: NDArray[np.int32], period: Period | None) -> Calendar:

@@ -59,7 +59,7 @@ class TableReport(Report):
         if self.texts.columns.dates:
             yield from self.texts.columns.dates.remarks()
         if len(unreal := self.texts.placeholders):
-            yield f"Counted {len(unreal):,} row(s) apart, whose date stands for none, as {date.fromordinal(unreal[0])} does."
+            yield f"Counted {len(unreal):,} row(s) apart, whose date is a placeholder: {date.fromordinal(unreal[0])}."
         if self.texts.duplicates:
             yield f"{self.texts.duplicates:,} of the {self.units} repeat an earlier one, and count each time."
 

@@ -53,7 +53,7 @@ class Breakdown:
         return wilson(self.counts / effects, self.sizes[:, None] / effects)
 
     def largest(self, most: int, first: Sequence[int] = ()) -> list[int]:
-        """In their own order. Up to half of the room goes to the parts that should come `first`, whatever their size."""
+        """In their own order. Up to half of the room goes to the parts that come `first`, however small."""
         kept = list(dict.fromkeys(first))[: (most + 1) // 2]
         by_size = np.argsort(-self.sizes, kind="stable")[:most].tolist()
         return sorted(list(dict.fromkeys(kept + by_size))[:most])
