@@ -46,6 +46,11 @@ def named(mentions):
         ('"Come in," said Tom.|"No," said Jane. "It is late.|"And I am sad."', ["Jane"]),
         ('"Come in," said Jane.|Tom replied that he would.|"I am glad."', ["Jane"]),
         ('"You are angry, Tom," said Jane.', ["Tom"]),
+        pytest.param(
+            '"Go on," said Tom.|"Well," said Jane, "' + "the road went on. " * 200 + '"|II|"I was sad.|"So it ended."',
+            ["Jane"],
+            id="a tale goes on after a heading",
+        ),
         ('"I am sad."', [None]),
         ('"Come in," said Jane.|"I am sad," said a voice.', [None]),
         ('"Come in," said Mr. Hale.|"No," said Mrs. Hale.|Mr. Hale sat down.|"I am sad," said his wife.', ["Mrs. Hale"]),

@@ -11,6 +11,7 @@ from .names import DOMINANCE
 
 LONGEST_PAUSE = 250
 """Characters of narration between two turns, beyond which the conversation is taken to start anew."""
+SHORTEST_TALE = 3000
 PAUSE_DOUBT = 4
 """After narration, the same person may well go on. That is as doubtful as this many turns without a tag."""
 HINT_DOUBT = 4
@@ -36,6 +37,12 @@ class Turn:
     addressed: list[Person] = field(default_factory=list)
     named: list[Person] = field(default_factory=list)
     """Those whom it speaks to or of by name, and who therefore do not speak it."""
+    length: int = 0
+    """Characters in its paragraphs."""
+
+    @property
+    def is_tale(self) -> bool:
+        return self.length >= SHORTEST_TALE
 
     @property
     def speaker(self) -> Person | None:

@@ -9,7 +9,7 @@ from .lists import WordLists
 from .pronouns import Attention
 from .quotations import Paragraph, Quotation, find_paragraphs
 from .references import Form, Function, Reference, Saying
-from .speakers import Guess, Turn, expected_speaker, fill_in_speakers, join_addresses, listener
+from .speakers import LONGEST_PAUSE, Guess, Turn, expected_speaker, fill_in_speakers, join_addresses, listener
 from .tags import Tags
 
 INTRODUCTION = 16
@@ -120,9 +120,12 @@ class Story:
     def _read_dialogue(self, paragraph: Paragraph, quotations: list[Quotation]) -> None:
         edges = [paragraph.start, *(edge for q in quotations for edge in (q.start, q.end)), paragraph.end]
         tags = [self._speaker(self._tags.of(q, edges[2 * i], edges[2 * i + 3])) for i, q in enumerate(quotations)]
-        if not (self._is_open and quotations[0].start == paragraph.start):
+        # The teller of a long tale goes on after a chapter's heading, or a line of narration.
+        resumes = self._turns and self._turns[-1].is_tale and 0 < self._pause <= LONGEST_PAUSE and not any(tags)
+        if not ((self._is_open or (resumes and not quotations[0].closed)) and quotations[0].start == paragraph.start):
             self._turns.append(Turn(self._pause))
         turn = self._turns[first := len(self._turns) - 1]
+        turn.length += paragraph.end - paragraph.start
         self._narrate(edges[0], edges[1], tags[0])
         actor = self._last_subject or self._introduced
         for i, (quotation, tag) in enumerate(zip(quotations, tags, strict=True)):
