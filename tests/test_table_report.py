@@ -168,10 +168,11 @@ def test_topics(report):
     angry = [f"I am furious about the {'hold time' if n % 2 else 'Zorblat'}, no. {n}" for n in range(40)]
     mixed = [f"I am glad about the crew. I am furious about my seat{'s' * (n % 3 == 0)} ({n})" for n in range(30)]
     copies = ["I am furious about the lamp"] * 50
-    made = report([*angry, *mixed, *copies, *(f"The door is there ({n})" for n in range(200))])
+    surprised = [f"I am surprised ({n})" for n in range(20)]
+    made = report([*angry, *mixed, *copies, *surprised, *(f"The door is there ({n})" for n in range(200))])
     found = {(r["emotion"], r["topic"]): r["sentences"] for r in made.records("topics")}
     assert found == {("anger", "hold time"): 20, ("anger", "Zorblat"): 20, ("anger", "seat"): 30, ("joy", "crew"): 30}
-    assert "49 (15.3%) repeat an earlier one" in made.page()
+    assert "49 (14.4%) repeat an earlier one" in made.page()
 
 
 def test_causes(parser, tmp_path):

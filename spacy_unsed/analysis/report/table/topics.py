@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ....files.books import Stretch, Unit
 from ....files.sheets.pieces import split_cell
+from ....language.emotions import bundled_catalogue
 from ....language.morphology import Stemmer
 from ....language.pack import pack_for
 from ....language.roles import Role, flags
@@ -100,13 +101,17 @@ class Topics:
         self.owners = np.array([sentence.owner for sentence in sentences], dtype=np.intp)
         self._stemmer = Stemmer(lang := analyser.component.lang, pack_for(lang).stemmers[0])
         self._stop_stems = set(self._stemmer.stems(analyser.nlp.Defaults.stop_words))
+        seeds = (seed for words in bundled_catalogue().seeds.values() for seed in words)
+        self._feeling_stems = set(self._stemmer.stems([*pack_for(lang).feeling_words(), *seeds]))
         self._stems: dict[str, str] = {}
         uses: defaultdict[Term, dict[int, Stretch]] = defaultdict(dict)
         winners: list[int] = []
         self._scores: list[float] = []
         for batch in batches(sentences, lambda sentence: len(sentence.text)):
             located = analyser.locate(own := [sentence.text for sentence in batch])
-            for place, term, (start, end) in self._terms(located, own):
+            for place, term, (start, end) in self._terms(
+                located, own, analyser.pooling.carried(located.analysis.vectors)
+            ):
                 if not (cause := batch[place].cause) or cause[0] <= start < end <= cause[1]:
                     uses[term].setdefault(len(winners) + place, (start, end))
             pooled = located.analysis.pooled
@@ -161,7 +166,9 @@ class Topics:
                 break
         return chosen
 
-    def _terms(self, located: Located, sentences: Sequence[str]) -> Iterator[tuple[int, Term, Stretch]]:
+    def _terms(
+        self, located: Located, sentences: Sequence[str], carried: NDArray[np.intp]
+    ) -> Iterator[tuple[int, Term, Stretch]]:
         """Each word that may be a topic, and each short run of such words. Stop words count only within a phrase."""
         roles = np.frombuffer(located.analysis.roles, np.uint8)
         # The words of a hashtag share its place, so one word of feeling rules out all of #badservice.
@@ -169,14 +176,19 @@ class Topics:
         words = np.flatnonzero(_CAN_BE_TOPIC.take(roles) & ~np.isin(places, places[IS_CHARGED.take(roles)]))
         run: list[tuple[str, int]] = []
         last = (-1, 0)
-        for owner, start, end in zip(*(column[words].tolist() for column in located[1:]), strict=True):
+        for owner, start, end, emotion in zip(
+            *(column[words].tolist() for column in (*located[1:], carried)), strict=True
+        ):
             word = sentences[owner][start:end].lower()
             if len(word) < 2 or not (word[0].isalpha() and word[-1].isalnum()):
                 continue
-            if owner != last[0] or sentences[owner][last[1] : start] not in (" ", "-"):
-                run = []
             if word not in self._stems:
                 self._stems[word] = self._stemmer(word)
+            # "Surprised" is neither pleasant nor unpleasant. "Content" is a feeling only where it carries one.
+            if emotion < len(self.labels) and self._stems[word] in self._feeling_stems:
+                continue
+            if owner != last[0] or sentences[owner][last[1] : start] not in (" ", "-"):
+                run = []
             run, last = [*run[1 - LONGEST_PHRASE :], (self._stems[word], start)], (owner, end)
             term: Term = ()
             only_stop_words = True
