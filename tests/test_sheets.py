@@ -119,6 +119,8 @@ def test_a_refusal_names_the_option_that_settles_it(name, message, hints, rows):
         (f"Customer feedback\n\nreview\n{HAPPY}\n", [HAPPY]),
         (f"StartDate,ResponseId,Q1\nStart Date,Response ID,Why are you sad?\n2024-01-02,R_1,{HAPPY}\n", [HAPPY]),
         (f'Q1\n\nWhy are you sad?\n\n"{{""ImportId"":""QID1""}}"\n{HAPPY}\n', [HAPPY]),
+        (f"Why would my transfer fail?\n{SAD}\n", None),
+        (f"Ann,They hate Tom.\nBob,{SAD}\n", None),
         (f"review,remark\n5,{HAPPY}\n", [HAPPY]),
         (f"Love it\n{SAD}\n", None),
         (f"Ann,{HAPPY}\nBob,{SAD}\n", None),

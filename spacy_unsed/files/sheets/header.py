@@ -16,6 +16,10 @@ COLUMN_WORDS = TEXT_NAMES | frozenset(
 """A cell that has only these words is the name of a column."""
 
 _FIGURE = re.compile(r"[-+$£€]?\d[\d\s.,:/TZ+%-]*(?:[AP]M)?")
+_PROMPT = re.compile(
+    r"(?!.{0,100}\b(?:I|me|my)\b)(?=.{0,100}\b(?:your?|was|any)\b)[^.!?,]{1,100}\?|[^.!?]{1,100}:", re.I
+)
+"""A survey's question, as against one that a customer asks."""
 _IDENTIFIER = re.compile(r"[a-z]+|\w*[_\d]\w*|\w*[a-z][A-Z]\w*")
 
 
@@ -117,7 +121,7 @@ def _is_header(row: Row, below: Sequence[Row], column: str | None) -> bool | Non
     # Files that were joined repeat their whole header.
     others = [other for other in below if other != row]
     unique = [cell for i, cell in enumerate(row) if cell not in _cells_under(i, others)]
-    are_short = all(len(cell.split()) <= 3 or cell[-1] in "?:" for cell in cells)
+    are_short = all(_is_brief(cell) or _PROMPT.fullmatch(cell) for cell in cells)
     if len(row) == 1 and len(below) > 1 and all(len(other) > 1 for other in below):
         # Either a title, or the header of texts whose commas are not in quotation marks.
         return None
@@ -140,11 +144,17 @@ def _is_lone_header(cell: str, row: Row, below: Sequence[Row]) -> bool | None:
         return True
     if widths and min(widths[:2]) > 1:
         return None
-    if cell[-1] in "?:":
-        return None if any(cell_text(other).endswith("?") for other in _cells_under(0, below[:5])) else True
     if _IDENTIFIER.fullmatch(cell):
         return True
-    return False if len(cell.split()) > 3 or cell[-1] in ".!" else None
+    if _PROMPT.fullmatch(cell):
+        return None if any(cell_text(other).endswith("?") for other in _cells_under(0, below[:5])) else True
+    return None if _is_brief(cell) or cell[-1] == "?" else False
+
+
+def _is_brief(cell: str) -> bool:
+    """Short enough for a name, and no sentence."""
+    words = len(cell.split())
+    return words == 1 or (words <= 3 and cell[-1] not in ".!?")
 
 
 def _survey_rows(rows: Sequence[Row]) -> int:

@@ -5,12 +5,12 @@ from datetime import date
 from io import BytesIO
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile, is_zipfile
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 import python_calamine as calamine
 
 from ...errors import UnsedError
-from ..streams import open_bytes, reading
+from ..streams import READ_ERRORS, open_bytes, reading
 from .header import TITLE_ROWS, find_header
 from .sheet import EXCEL_EPOCH, SAMPLE_ROWS, FailedFormula, Hints, Row, Sheet, names_text, plain
 
@@ -26,9 +26,10 @@ def read_workbook(path: Path, format: str, hints: Hints) -> Sheet:
     try:
         workbook = calamine.load_workbook(BytesIO(data))
         page = _choose_page(workbook, path, format, hints)
+        epoch = _epoch(data)
     except calamine.PasswordError as error:
         raise UnsedError(f"{path} has a password. Save a copy without one.") from error
-    except calamine.CalamineError as error:
+    except (calamine.CalamineError, BadZipFile, NotImplementedError, *READ_ERRORS) as error:
         raise UnsedError(f"{path} is damaged, too large, or not a workbook: {error}. Save it as CSV.") from error
     grid, used = _grid(page, path)
     header = find_header(grid[:SAMPLE_ROWS], hints, path)
@@ -42,9 +43,7 @@ def read_workbook(path: Path, format: str, hints: Hints) -> Sheet:
     if hints.sheet is None and len(workbook.sheet_names) > 1:
         remarks.insert(0, f"Reading the sheet {page.name!r}; --sheet picks another.")
     columns = header.columns(grid[:SAMPLE_ROWS])
-    return Sheet(
-        path, format, columns, lambda: iter(grid[header.start :]), header.skipped(), remarks, epoch=_epoch(data)
-    )
+    return Sheet(path, format, columns, lambda: iter(grid[header.start :]), header.skipped(), remarks, epoch=epoch)
 
 
 def _choose_page(workbook: calamine.CalamineWorkbook, path: Path, format: str, hints: Hints) -> calamine.CalamineSheet:
