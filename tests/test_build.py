@@ -295,16 +295,16 @@ def test_another_language(tmp_path, lang, cues):
 def test_word_vectors_from_an_encoder_resume(tmp_path, monkeypatch):
     require(find_spec("sentence_transformers"), "the encoder extra")
     from sentence_transformers import SentenceTransformer
-    from sentence_transformers.sentence_transformer.modules import Pooling, Transformer
     from transformers import BertConfig, BertModel, BertTokenizer
 
     from spacy_unsed.training import distilling, encoder, vocabulary
 
     tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS]
-    BertTokenizer(vocab={token: i for i, token in enumerate(tokens)}).save_pretrained(tmp_path / "bert")
+    (tmp_path / "vocab.txt").write_text("\n".join(tokens))
+    BertTokenizer.from_pretrained(tmp_path).save_pretrained(tmp_path / "bert")
     shape = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
     BertModel(BertConfig(vocab_size=len(tokens), **shape)).save_pretrained(tmp_path / "bert")
-    SentenceTransformer(modules=[Transformer(str(tmp_path / "bert")), Pooling(16)]).save(str(tmp_path / "teacher"))
+    SentenceTransformer(str(tmp_path / "bert")).save(str(tmp_path / "teacher"))
     monkeypatch.setattr(vocabulary, "TODAYS_WORDS", 50)
     rng = random.Random(0)
     path = write_jsonl(tmp_path / "a.jsonl", [" ".join(rng.choices(WORDS, k=5)) for _ in range(200)])

@@ -126,8 +126,13 @@ if __name__ == "__main__":
     docs = nlp.pipe({TEXTS!r}, n_process=2, batch_size=1)
     print(json.dumps([(d._.mood_scores, d._.ontology_emotion_path, [s.kb_id_ for s in d.spans["ontology_emotion"]]) for d in docs]))
 """
+    # With some builds of numpy, a score's last bit depends on the size of its batch.
     expected = [
-        [d._.emotion_scores, d._.ontology_emotion_path, [s.kb_id_ for s in d.spans["ontology_emotion"]]]
+        [
+            pytest.approx(d._.emotion_scores, abs=1e-6),
+            d._.ontology_emotion_path,
+            [s.kb_id_ for s in d.spans["ontology_emotion"]],
+        ]
         for d in nlp.pipe(TEXTS)
     ]
     assert json.loads(python(tmp_path, code)) == expected
