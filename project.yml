@@ -10,7 +10,8 @@ vars:
   # For tables of the corpus alone, or another language, use something like "--lang es --emotions seeds.yaml".
   build_options: "--extend default"
   labelled: "assets/labelled.jsonl"
-  emotions: "ekman"
+  # Empty for the tables' own: those that they were fitted to, or else ekman.
+  emotions: ""
   ontology: ""
   # A pipeline to build on, such as en_core_web_sm.
   base: ""
@@ -18,6 +19,11 @@ vars:
   version: "0.1.0"
   # For the `bundle` workflow.
   bundle_corpus: "corpus"
+  # Each file or folder in this one, and in the corpus, is a source of sentences for the teacher.
+  sentences: "sentences/en"
+  # Two folders of JSONL files, whose texts the network must not learn from.
+  benchmarks: "benchmarks"
+  cases: "tests/cases"
   encoder: "sentence-transformers/sentence-t5-base"
   # For the dumps. Wikimedia asks for an email address or a page, and may refuse a program that gives none.
   contact: ""
@@ -34,7 +40,8 @@ assets:
 
 workflows:
   all: [tables, evaluate, assemble, package]
-  bundle: [bundled-tables]
+  fitted: [tables, train, assemble, package]
+  bundle: [bundled-tables, bundled-network]
 
 # Only spacy_unsed.cli.steps may be given an argument in quotation marks: on Windows, Weasel leaves them on.
 commands:
@@ -61,9 +68,16 @@ commands:
   - name: evaluate
     help: "Measure the tables on the labelled file"
     script:
-      - "python -m spacy_unsed.cli.steps evaluate '${vars.labelled}' --tables training/tables --emotions '${vars.emotions}' --output training/metrics.json"
+      - "python -m spacy_unsed.cli.steps evaluate '${vars.labelled}' --tables training/tables '--emotions=${vars.emotions}' --output training/metrics.json"
     deps: ["training/tables", "${vars.labelled}"]
     outputs: ["training/metrics.json"]
+
+  - name: train
+    help: "Fit the tables to the labelled file, in place"
+    script:
+      - "python -m spacy_unsed.cli.steps train '${vars.labelled}' --tables training/tables '--emotions=${vars.emotions}' --output training/tables"
+    deps: ["training/tables", "${vars.labelled}"]
+    outputs: ["training/tables"]
 
   - name: goemotions
     help: "Measure the tables on GoEmotions, after `spacy project assets`"
@@ -94,4 +108,11 @@ commands:
     script:
       - "python -m spacy_unsed.cli.steps build '${vars.bundle_corpus}' --encoder '${vars.encoder}' --credit NOTICE --cache training/cache --output spacy_unsed/data/tables"
     deps: ["${vars.bundle_corpus}", "NOTICE", "spacy_unsed/data/emotions.toml", "spacy_unsed/data/feelings.txt", "spacy_unsed/data/cues/en.toml"]
+    outputs: ["spacy_unsed/data/tables"]
+
+  - name: bundled-network
+    help: "Teach the tables inside the package their network; needs the encoder extra"
+    script:
+      - "python -m spacy_unsed.cli.steps network spacy_unsed/data/tables --examples assets/examples --sources '${vars.sentences}' --sources '${vars.bundle_corpus}' --held-out '${vars.benchmarks}' --held-out '${vars.cases}' --encoder '${vars.encoder}' --credit NOTICE --cache training/cache"
+    deps: ["spacy_unsed/data/tables", "assets/examples", "${vars.sentences}", "spacy_unsed/data/emotions.toml", "spacy_unsed/data/cues/en.toml"]
     outputs: ["spacy_unsed/data/tables"]

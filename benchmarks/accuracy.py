@@ -1,4 +1,4 @@
-"""Macro-F1 of every detector and its peers on every task, with an ablation. Needs en_core_web_sm."""
+"""Macro-F1 of every detector and its peers on every task, with an ablation and the other measures."""
 
 import argparse
 import json
@@ -6,12 +6,24 @@ import random
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from statistics import fmean
 
 import peers
 import spacy
-from tasks import SHARED, Task, load_tasks, print_head, print_row
+from tasks import (
+    SHARED,
+    Task,
+    jaccard,
+    load_semeval,
+    load_tasks,
+    long_articles,
+    print_head,
+    print_row,
+    valence_correlation,
+)
 
-from spacy_unsed.methods.default import default_method
+from spacy_unsed import Detector
+from spacy_unsed.methods.choosing import make_method
 from spacy_unsed.settings import Settings
 from spacy_unsed.tables.folder import Tables
 
@@ -19,13 +31,8 @@ TRANSFORMER_SAMPLE = 1000
 
 
 @cache
-def parser():
-    return spacy.load("en_core_web_sm")
-
-
-@cache
 def parsed(texts: tuple[str, ...]) -> list:
-    return list(parser().pipe(texts))
+    return list(spacy.load("en_core_web_sm").pipe(texts))
 
 
 def unsed(task: Task, **config) -> list[str]:
@@ -35,9 +42,13 @@ def unsed(task: Task, **config) -> list[str]:
     return [doc._.emotion for doc in component.pipe(docs)]
 
 
-def measure_alone(task: Task, pmi_share: float) -> list[str]:
-    settings = Settings(emotions=task.emotions, threshold=task.threshold, context=False)
-    method = default_method(Tables.load(None), settings, pmi_share)
+def encoder(task: Task) -> list[str]:
+    return Detector(task.emotions, method="encoder", threshold=task.threshold).predict(task.texts)
+
+
+def without_network(task: Task, vectors: bool = True) -> list[str]:
+    tables = Tables.load(None).changed(network=None, **({} if vectors else {"vectors": None}))
+    method = make_method(tables, Settings(emotions=task.emotions, threshold=task.threshold))
     return [method.pooling.answers[winner] for winner in method.texts(task.texts).pooled.winners]
 
 
@@ -49,6 +60,7 @@ def ontology(task: Task, method: str) -> list[str]:
 
 SYSTEMS = {
     "unsed": unsed,
+    "unsed, encoder": encoder,
     "unsed, paper": partial(unsed, method="paper"),
     "ontology_emotion": partial(ontology, method="default"),
     "ontology_emotion, paper": partial(ontology, method="paper"),
@@ -56,11 +68,10 @@ SYSTEMS = {
     "NRCLex": lambda task: peers.nrclex_labels(task.texts, task.emotions),
 }
 ABLATION = {
-    "PMI": partial(measure_alone, pmi_share=1),
-    "Vectors": partial(measure_alone, pmi_share=0),
-    "Both": partial(unsed, context=False),
-    "Both, context": unsed,
-    "Both, context, parser": partial(unsed, syntax=True),
+    "PMI and rules": partial(without_network, vectors=False),
+    "PMI, vectors and rules": without_network,
+    "Learned table alone": partial(unsed, context=False),
+    "Table, rules and network": unsed,
 }
 ON_A_SAMPLE = {
     "all-mpnet-base-v2": lambda task: peers.transformer_labels(task.texts, task.emotions, task.threshold),
@@ -73,23 +84,37 @@ def table(title: str, systems: dict, tasks: list[Task]) -> dict[str, float]:
     means, margin = {}, 0.0
     for name, predict in systems.items():
         results = [task.measure(predict(task)) for task in tasks]
-        means[name] = sum(result.macro_f1 for result in results) / len(results)
+        means[name] = fmean(result.macro_f1 for result in results)
         margin = max(margin, *((result.interval[1] - result.interval[0]) / 2 for result in results))
         print_row(name, *(result.macro_f1 for result in results), means[name])
     print(f"\nThe widest 95% interval is ±{margin:.3f}.")
     return means
 
 
+def other_measures(shared: Path, airline: Task) -> None:
+    semeval, nlp = load_semeval(shared), spacy.blank("en")
+    nlp.add_pipe("unsed", config={"emotions": semeval.emotions})
+    found, articles = [doc._.emotions for doc in nlp.pipe(semeval.texts)], long_articles(shared)
+    print_head("Measure", "Value")
+    print_row("Valence, unsed", valence_correlation(airline, Detector().valence(airline.texts)))
+    print_row("Valence, VADER", valence_correlation(airline, peers.vader_valences(airline.texts)))
+    print_row("Jaccard", jaccard(semeval, found))
+    print_row("Labels a text", fmean(map(len, found)))
+    print_row("Long articles that are neutral", Detector().predict(articles).count("neutral") / len(articles))
+
+
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--shared", type=Path, default=SHARED, help="the folder that holds benchmarks/")
     options.add_argument("--half", choices=["reporting", "tuning"], default="reporting")
+    options.add_argument("--only", nargs="+", choices=SYSTEMS, help="measure these systems and no others")
     options.add_argument("--transformer", action="store_true", help="also measure all-mpnet-base-v2, on a sample")
     options.add_argument("--json", type=Path, help="write each system's mean here, for plot.py")
     arguments = options.parse_args()
     tasks = [task.half(arguments.half) for task in load_tasks(arguments.shared)]
-    means = table("System", SYSTEMS, tasks)
+    means = table("System", {name: SYSTEMS[name] for name in arguments.only or SYSTEMS}, tasks)
     table("Ablation", ABLATION, tasks)
+    other_measures(arguments.shared, tasks[-1])
     if arguments.transformer:
         samples = [
             replace(t, rows=random.Random(0).sample(t.rows, min(len(t.rows), TRANSFORMER_SAMPLE))) for t in tasks

@@ -1,27 +1,44 @@
-"""The other systems that are measured beside ours."""
+"""The other systems that are measured beside ours. Each gets our grouping of narrow feelings under a task's labels."""
 
 import re
+import tempfile
 from collections import Counter
 from functools import cache
+from pathlib import Path
 
+import numpy as np
 import spacy
 from nrclex import NRCLex
 
-from spacy_unsed.language.emotions import NEUTRAL, bundled_catalogue
+from spacy_unsed.language.emotions import NEUTRAL, bundled_catalogue, resolve_emotions
+from spacy_unsed.methods.kinship import feeling_shares
 
 WORD = re.compile(r"[a-z']+")
 TRANSFORMER = "sentence-transformers/all-mpnet-base-v2"
-TRANSFORMER_THRESHOLD = 0.15
-"""The best on a sample of the tuning half, in steps of 0.05."""
+TRANSFORMER_THRESHOLD, TRANSFORMER_TEMPERATURE = 0.15, 0.03
+"""The best on a sample of the tuning half, by tuning.py."""
+CACHE = Path(tempfile.gettempdir()) / "unsed-benchmark-encodings"
+FEELINGS = list(bundled_catalogue().kin)
+
+
+@cache
+def grouping(emotions: tuple[str, ...]) -> np.ndarray:
+    """How much of each feeling counts for each label."""
+    catalogue = bundled_catalogue()
+    return feeling_shares(FEELINGS, resolve_emotions(emotions, catalogue), catalogue, None)
+
+
+def best_label(counts: dict[str, float], emotions: list[str]) -> str:
+    totals = np.array([counts.get(feeling, 0) for feeling in FEELINGS]) @ grouping(tuple(emotions))
+    return emotions[totals.argmax()] if totals.any() else NEUTRAL
 
 
 def nrclex_labels(texts: list[str], emotions: list[str]) -> list[str]:
-    """Its most frequent emotion among those of the task."""
+    """Its most frequent emotion."""
     lexicon, labels = NRCLex(), []
     for text in texts:
         lexicon.load_token_list(WORD.findall(text.lower()))
-        counts = {emotion: count for emotion in emotions if (count := lexicon.raw_emotion_scores.get(emotion))}
-        labels.append(max(counts, key=counts.get, default=NEUTRAL))
+        labels.append(best_label(lexicon.raw_emotion_scores, emotions))
     return labels
 
 
@@ -39,23 +56,50 @@ def keyword_labels(texts: list[str], emotions: list[str]) -> list[str]:
 
 
 def label_in(emotions: list[str], path: list[str]) -> str:
-    """The deepest class on an ontology's path that the task has a label for."""
-    if "love" not in emotions:
-        path = ["joy" if name == "love" else name for name in path]
-    return next((name for name in reversed(path) if name in emotions), NEUTRAL)
+    """The deepest class on an ontology's path that the task has a label for, or else one that a label takes in."""
+    found = [
+        *(name for name in reversed(path) if name in emotions),
+        *(best_label({n: 1}, emotions) for n in reversed(path)),
+    ]
+    return next((label for label in found if label != NEUTRAL), NEUTRAL)
+
+
+def vader_valences(texts: list[str]) -> list[float]:
+    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+    vader = SentimentIntensityAnalyzer()
+    return [vader.polarity_scores(text)["compound"] for text in texts]
 
 
 def transformer_labels(texts: list[str], emotions: list[str], threshold: float | None) -> list[str]:
-    """Zero-shot: the label whose seeds, each in "I feel ...", are nearest to the text."""
-    import numpy as np
-
-    model = transformer()
-    anchors = np.array(
-        [model.encode([f"I feel {seed}." for seed in bundled_catalogue().seeds[e]]).mean(axis=0) for e in emotions]
-    )
-    cosines = model.encode(texts, normalize_embeddings=True) @ (anchors.T / np.linalg.norm(anchors, axis=1))
+    """Zero-shot: a softmax over the text's nearness to each feeling's seeds, in "I feel ...", then grouped."""
+    shares = grouping(tuple(emotions))
+    cosines = encodings(TRANSFORMER, texts) @ anchors().T
+    odds = np.exp(cosines / TRANSFORMER_TEMPERATURE) @ shares
+    nearest = cosines[:, shares.any(axis=1)].max(axis=1)
     floor = TRANSFORMER_THRESHOLD if threshold is None else -1
-    return [emotions[row.argmax()] if row.max() >= floor else NEUTRAL for row in cosines]
+    return [
+        emotions[best] if near >= floor else NEUTRAL for best, near in zip(odds.argmax(axis=1), nearest, strict=True)
+    ]
+
+
+@cache
+def anchors() -> np.ndarray:
+    seeds = bundled_catalogue().seeds
+    means = np.array([encodings(TRANSFORMER, [f"I feel {seed}." for seed in seeds[f]]).mean(axis=0) for f in FEELINGS])
+    return means / np.linalg.norm(means, axis=1, keepdims=True)
+
+
+def encodings(name: str, texts: list[str]) -> np.ndarray:
+    """Kept on disk, and made with the same eight-bit layers as our encoder's."""
+    return cached_encoder(name).encode(texts, name)
+
+
+@cache
+def cached_encoder(name: str):
+    from spacy_unsed.training.encoder import Encoder
+
+    return Encoder(name, CACHE, progress=False)
 
 
 @cache

@@ -14,7 +14,7 @@ Overrides = Mapping[str, Sequence[str]]
 class Settings:
     """Of `unsed` and `Detector`. Each is described in docs/python.md."""
 
-    emotions: EmotionSetting = "ekman"
+    emotions: EmotionSetting | None = None
     method: str = "default"
     context: bool = True
     syntax: bool = False
@@ -22,9 +22,12 @@ class Settings:
     overrides: Overrides = field(default_factory=dict)
     tables: str | None = None
     extension: str = "emotion"
+    encoder: str | None = None
 
     def __post_init__(self) -> None:
-        _require_method(self.method, ("default", "paper"))
+        _require_method(self.method, ("default", "encoder", "paper"))
+        if self.encoder is not None and self.method != "encoder":
+            raise UnsedError('`encoder` is only for method="encoder". Set that too, or leave `encoder` out.')
         if self.threshold is not None and not (isinstance(self.threshold, Real) and 0 <= self.threshold <= 1):
             raise UnsedError(f"`threshold` must be a number from 0 to 1, as scores are, not {self.threshold!r}.")
 

@@ -9,7 +9,6 @@ from conftest import run
 from spacy_unsed import explain
 from spacy_unsed.results.explanation import describe
 from spacy_unsed.scoring.metrics import evaluate
-from spacy_unsed.scoring.pooling import MIDPOINT
 
 
 def test_contributions_add_up_to_the_scores(nlp):
@@ -17,7 +16,7 @@ def test_contributions_add_up_to_the_scores(nlp):
     explanation = explain(doc[3:])
     for label, score in doc[3:]._.emotion_scores.items():
         raw = sum(word.contributions[label] for word in explanation.words)
-        assert (raw, raw / (raw + MIDPOINT)) == pytest.approx((explanation.raw_scores[label], score), rel=1e-4)
+        assert (raw, raw / (raw + 1)) == pytest.approx((explanation.raw_scores[label], score), rel=1e-4)
     assert [explanation.text[word.start : word.end] for word in explanation.words][-2:] == ["over the moon", "😀"]
     assert explain(doc, "ontology_emotion").raw_scores == pytest.approx(doc._.ontology_emotion_scores, abs=1e-5)
 

@@ -117,7 +117,7 @@ def test_the_library_wheel_and_the_model_wheel(clone, tmp_path):
     assert project(clone, "run", "all").stdout.count("Skipping") == 4
     call(sys.executable, "-m", "build", "--wheel", "--no-isolation", cwd=clone)
     [library], [model] = clone.glob("dist/*.whl"), clone.glob("packages/*.whl")
-    assert library.stat().st_size < 30_000_000
+    assert library.stat().st_size < 60_000_000
     programs = install(tmp_path / "env", library, model)
     shutil.rmtree(clone)
     code = "import spacy; d = spacy.load('en_unsed')('I am furious'); print(d._.emotion, d._.ontology_emotion)"

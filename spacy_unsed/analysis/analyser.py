@@ -1,6 +1,5 @@
 """A pipeline with one of the detectors, as the commands and reports use it."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -15,18 +14,19 @@ from spacy.tokens import Doc
 
 from ..errors import UnsedError
 from ..language.roles import IS_KNOWN, IS_WORD, Role
+from ..methods.choosing import DEFAULT_SET
 from ..methods.protocol import Analysis
 from ..pipeline.component import EmotionComponent
+from ..pipeline.unsed import Unsed
 from ..results.explanation import Explanation, explain
 from ..scoring.effects import Effect, cue_of
 from ..scoring.pooling import Pooling
+from ..text.tokenising import tokenise
 from ..version import VERSION
 
 DECIDING_SHARE = 0.3
 DECIDING_WORDS = 5
 
-_LONG_RUN = re.compile(r"(?<!\S)(?!https?://)\S{200,}")
-_RUN_PIECE = 50
 _REMEMBERED_RUNS = 200_000
 """spaCy stops at 10,000, which a novel fills in its first chapters; with more, it takes a third less time."""
 
@@ -95,6 +95,9 @@ class Analyser:
         """What a reader needs in order to repeat a result."""
         component, meta = self.component, self.nlp.meta
         settings = {key: value for key, value in asdict(component.settings).items() if key != component.source_setting}
+        if isinstance(component, Unsed) and component.settings.emotions is None:
+            settings["emotions"] = list(self.pooling.labels) if component.tables.saved else DEFAULT_SET
+        settings.pop("encoder", None)
         return {
             "version": f"spacy-unsed {VERSION}",
             "detector": "ontology_emotion" if component.has_tree else "unsed",
@@ -119,16 +122,7 @@ class Analyser:
             raise UnsedError(
                 f"A text of {len(text):,} characters is too long to parse. Cut it up, as with --by sentence."
             )
-        text = text.encode(errors="replace").decode()
-        # spaCy's tokenizer is quadratic on a long run of emoji or punctuation, so it gets such runs in pieces.
-        cuts = [cut for run in _LONG_RUN.finditer(text) for cut in range(*run.span(), _RUN_PIECE)]
-        pieces = [self.nlp.tokenizer(text[start:end]) for start, end in pairwise([0, *cuts, len(text)])]
-        if not cuts:
-            return pieces[0]
-        words, spaces = zip(
-            *((token.text, bool(token.whitespace_)) for piece in pieces for token in piece), strict=True
-        )
-        return Doc(self.nlp.vocab, list(words), list(spaces))
+        return tokenise(self.nlp, text)
 
 
 def owners_of(analysis: Analysis) -> NDArray[np.intp]:

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..files.sheets.sheet import Row, cell_text
 from ..language.emotions import NEUTRAL
-from ..methods.protocol import Analysis
+from ..methods.protocol import Analysis, valences
 from ..text.batching import batches
 from .analyser import Analyser, word_counts
 
@@ -58,19 +58,25 @@ class Labeller:
     def new_columns(self, taken: Sequence[str]) -> list[str]:
         """Names for the results that none of the user's columns has."""
         stem = self.analyser.component.extension
-        scores = [f"{label}_score" if label in ("words", "known") else label for label in self.analyser.pooling.labels]
+        extras = ("words", "known") if self.analyser.component.has_tree else ("words", "known", "valence")
+        scores = [f"{label}_score" if label in extras else label for label in self.analyser.pooling.labels]
         prefixes = chain((stem, f"unsed_{stem}"), (f"unsed_{stem}_{n}" for n in count(2)))
-        choices = ([prefix, *(f"{prefix}_{name}" for name in (*scores, "words", "known"))] for prefix in prefixes)
+        choices = ([prefix, *(f"{prefix}_{name}" for name in (*scores, *extras))] for prefix in prefixes)
         used = {name.strip().casefold() for name in taken}
         return next(names for names in choices if used.isdisjoint(map(str.casefold, names)))
 
     def labelled_rows(self, rows: Iterable[Row], column: int) -> Iterator[Row]:
-        blank = [None] * (len(self.analyser.pooling.labels) + 3)
+        blank = [None] * len(self.new_columns(()))
         for batch in self.batches(rows, column):
             scores = self.analyser.pooling.rounded(batch.analysis.pooled.scores)
-            found = (batch.rows, batch.labels, scores, self.analyser.deciding_words(batch.analysis), batch.known_shares)
-            for row, label, own_scores, words, known in zip(*found, strict=True):
-                yield [*row, label, *own_scores, ", ".join(words), known] if label else row + blank
+            extras: list[list[Any]] = [
+                list(map(", ".join, self.analyser.deciding_words(batch.analysis))),
+                batch.known_shares,
+            ]
+            if (pleasantness := valences(batch.analysis)) is not None:
+                extras.append((pleasantness.astype(float).round(3) + 0.0).tolist())
+            for row, label, own_scores, *rest in zip(batch.rows, batch.labels, scores, *extras, strict=True):
+                yield [*row, label, *own_scores, *rest] if label else row + blank
 
     @property
     def labelled(self) -> int:

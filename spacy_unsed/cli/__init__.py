@@ -21,7 +21,9 @@ from .explain import explain
 from .label import label
 from .mentions import mentions
 from .options import with_option_groups
+from .pick import pick
 from .report import report
+from .train import train
 from .words import words
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -80,5 +82,5 @@ def without_traceback(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-for _command in (label, mentions, explain, report, words, evaluate, build):
+for _command in (label, mentions, explain, report, words, evaluate, pick, train, build):
     app.command()(without_traceback(with_option_groups(_command)))

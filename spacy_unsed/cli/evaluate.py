@@ -1,71 +1,81 @@
 """`unsed evaluate`"""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
+from itertools import count
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import typer
 
 from ..analysis.labelling import Labeller
 from ..errors import UnsedError
-from ..files.sheets.sheet import Sheet, cell_text, plain
+from ..files.sheets import output_format, write_sheet
+from ..files.sheets.sheet import Sheet
 from ..files.streams import replacing
 from ..files.terminal import as_table, note, printable
-from ..language.emotions import NEUTRAL, bundled_catalogue
+from ..language.emotions import NEUTRAL
 from ..scoring import metrics
 from .inputs import Source, with_progress
+from .labelled import LabelColumn, LabelMap, detectors_columns, label_reader, labelled_table
 from .options import DetectorOptions
 
-LABEL_NAMES = ("label", "gold", "gold_label", "true_label", "truth", "emotion", "class", "category")
 MAX_LABELS = 300
 SWEEP = (0, 0.5, 0.65, 0.8, 0.9, 1, 1.1, 1.2, 1.35, 1.5, 1.75, 2)
 """Multiples of the threshold."""
 
 
+class Judged(NamedTuple):
+    """A row with a true label, and what the detector made of it. Its text is kept only if that is wrong."""
+
+    number: int
+    text: str
+    label: str
+    answer: str
+    score: float
+    best: str
+    """The answer at any threshold that the score reaches."""
+    words: str
+
+
 def evaluate(
     *,
     source: Source,
-    label_column: Annotated[
-        str | None, typer.Option(help='The column of true labels. [default: "label" or the like]')
-    ] = None,
+    label_column: LabelColumn = None,
+    mapping: LabelMap = None,
     sweep: Annotated[
         bool, typer.Option("--sweep", help="Also give macro-F1 at other thresholds, to choose one.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Write JSON.")] = False,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Also write the JSON to this file.")] = None,
+    errors: Annotated[
+        Path | None,
+        typer.Option(help="Write the wrong rows to this table, the most confident first, with their words."),
+    ] = None,
     options: DetectorOptions,
 ) -> None:
     """Measure a detector on a labelled table: precision, recall, F1, macro-F1 with its interval, and the confusions.
 
     Example: unsed evaluate labelled.csv --emotions isear --threshold 0
     """
+    errors_format = output_format(errors, ".csv")
     with source.opened() as source:
-        source.protect_from(output)
-        if source.format == ".txt":
-            raise UnsedError("Evaluation needs a table with a column of texts and a column of labels.")
+        for path in (output, errors):
+            source.protect_from(path)
         labeller = Labeller(options.analyser())
         pooling = labeller.analyser.pooling
-        sheet, place = source.table(())
-        labels_at = _label_column(sheet, label_column, place)
-        spelling = {label.casefold(): label for label in pooling.answers}
-        results = []
-        for batch in labeller.batches(with_progress(sheet.rows(), "rows"), place):
-            scores = batch.analysis.pooled.scores
-            for row, label, top, best in zip(
-                batch.rows, batch.labels, scores.max(axis=1), scores.argmax(axis=1), strict=True
-            ):
-                if label and (true := cell_text(row[labels_at]).strip().casefold()):
-                    results.append((spelling.get(true, true), label, float(top), pooling.labels[best]))
+        sheet, place, labels_at = labelled_table(source, label_column)
+        results = list(_judged(labeller, sheet, place, labels_at, label_reader(mapping)))
     if not results:
         raise UnsedError(f"No row of {sheet.path.name} has both a text and a label.")
-    truth, predicted, tops, bests = zip(*results, strict=True)
+    truth, predicted = [row.label for row in results], [row.answer for row in results]
+    tops, bests = [row.score for row in results], [row.best for row in results]
     if len(set(truth)) > MAX_LABELS:
         raise UnsedError(f"{sheet.columns[labels_at]!r} has over {MAX_LABELS} different values. Check --label-column.")
     note(sheet.tally(len(results), labeller.labels[None], {"with no true label": labeller.labelled - len(results)}))
-    if labels_at in _detectors_columns(sheet):
+    if labels_at in detectors_columns(sheet):
         if truth == predicted:
             raise UnsedError(
                 f"{sheet.columns[labels_at]!r} holds the detector's own answers, so it would be scored against itself. "
@@ -73,7 +83,10 @@ def evaluate(
             )
         note(f"{sheet.columns[labels_at]!r} came from `unsed label`. Unless you checked each row, it is not the truth.")
     if impossible := sorted(set(truth) - set(pooling.answers)):
-        note(f"The detector never answers {', '.join(impossible[:30])}. Choose the emotions with --emotions.")
+        note(
+            f"The detector never answers {', '.join(impossible[:30])}. "
+            "Choose the emotions with --emotions, or rename the labels with --map."
+        )
     if NEUTRAL not in truth and NEUTRAL in predicted and pooling.threshold:
         note(
             "No row is labelled neutral, so each neutral answer counts as wrong. --threshold 0 always picks an emotion."
@@ -96,30 +109,31 @@ def evaluate(
     if output:
         with replacing(output) as partial:
             partial.write_text(data + "\n")
+    if errors:
+        wrong = sorted((row for row in results if row.answer != row.label), key=lambda row: -_confidence(row))
+        rows = ([row.number, row.text, row.label, row.answer, round(_confidence(row), 3), row.words] for row in wrong)
+        write_sheet(errors, errors_format, ["row", "text", "label", "answer", "confidence", "words"], rows)
+        note(f"Wrote {len(wrong):,} wrong rows to {errors}.")
 
 
-def _label_column(sheet: Sheet, name: str | None, text_place: int) -> int:
-    if name:
-        return sheet.column(name)
-    names, answers = list(map(plain, sheet.columns)), _detectors_columns(sheet)
-    others = [place for place in range(len(names)) if place != text_place and place not in answers]
-    found = [place for option in LABEL_NAMES for place in others if names[place].replace(" ", "_") == option]
-    # Beside `unsed label`'s columns, the only other one is more often an id than the truth.
-    if not (found := found or (others if len(names) == 2 else [])):
-        own = "The columns from `unsed label` are the detector's own answers. " if answers else ""
-        listed = ", ".join(repr(sheet.columns[place]) for place in others) or "there is none"
-        raise UnsedError(f"{own}Name the column of true labels with --label-column: {listed}.")
-    note(f"Reading the labels in {sheet.columns[found[0]]!r}; --label-column picks another.")
-    return found[0]
+def _judged(
+    labeller: Labeller, sheet: Sheet, place: int, labels_at: int, label_of: Callable[[Any], str]
+) -> Iterator[Judged]:
+    pooling, numbers = labeller.analyser.pooling, count(1)
+    spelling = {label.casefold(): label for label in pooling.answers}
+    for batch in labeller.batches(with_progress(sheet.rows(), "rows"), place):
+        scores, words = batch.analysis.pooled.scores, labeller.analyser.deciding_words(batch.analysis)
+        found = (batch.rows, batch.texts, batch.labels, scores.max(axis=1).tolist(), scores.argmax(axis=1), words)
+        for row, text, answer, top, best, own, number in zip(*found, numbers, strict=False):
+            if answer and (true := label_of(row[labels_at]).casefold()):
+                true = spelling.get(true, true)
+                yield Judged(
+                    number, "" if true == answer else text, true, answer, top, pooling.labels[best], ", ".join(own)
+                )
 
 
-def _detectors_columns(sheet: Sheet) -> set[int]:
-    """The places of what `unsed label` wrote: a label, and further columns whose names start with the label's."""
-    names = list(map(plain, sheet.columns))
-    ends = ("words", "known", *bundled_catalogue().seeds)
-    further = {f"{stem}_{end}": stem for stem in names for end in ends}
-    own = {name for column in names if column in further for name in (column, further[column])}
-    return {place for place, name in enumerate(names) if name in own}
+def _confidence(row: Judged) -> float:
+    return 1 - row.score if row.answer == NEUTRAL else row.score
 
 
 def _lines(result: metrics.Evaluation, swept: dict[float, float]) -> Iterator[str]:

@@ -25,6 +25,8 @@ EMOTIONS_HELP = (
     f"A set ({', '.join(bundled_catalogue().sets)}), labels with commas (joy,awe), "
     "or a JSON or YAML file of labels and seed words."
 )
+OVERRIDES_HELP = "Corrections: a JSON or YAML file, or joy=sick,lit. May be repeated."
+ENCODER_HELP = "For --method encoder, a folder that holds the encoder. [default: fetch it from huggingface.co]"
 
 
 class DetectorName(StrEnum):
@@ -39,26 +41,29 @@ class DetectorOptions:
     """The command line's choice of a detector, and its changes to that one's settings."""
 
     detector: Annotated[DetectorName | None, Option(help="Which detector. [default: unsed]")] = None
-    emotions: Annotated[str | None, Option("--emotions", "-e", help=EMOTIONS_HELP + " [default: ekman]")] = None
-    overrides: Annotated[
-        list[str] | None, Option(help="Corrections: a JSON or YAML file, or joy=sick,lit. May be repeated.")
+    emotions: Annotated[
+        str | None, Option("--emotions", "-e", help=EMOTIONS_HELP + " [default: the fitted ones, or ekman]")
     ] = None
+    overrides: Annotated[list[str] | None, Option(help=OVERRIDES_HELP)] = None
     threshold: Annotated[
         float | None, Option(help="Below this score a text is neutral; 0 always picks an emotion.")
     ] = None
-    tables: Annotated[str | None, Option(help="A folder from `unsed build`.")] = None
+    tables: Annotated[str | None, Option(help="A folder from `unsed build` or `unsed train`.")] = None
     ontology: Annotated[str | None, Option(help="Your own ontology file, for the ontology detector.")] = None
     pipeline: Annotated[
         str | None, Option(help="A saved or installed spaCy pipeline. The detector is added if it has none.")
     ] = None
-    method: Annotated[str | None, Option(help='"default", or "paper" for the published method.')] = None
+    method: Annotated[str | None, Option(help='"default"; "encoder", slower and better; or "paper", as published.')] = (
+        None
+    )
+    encoder: Annotated[str | None, Option(help=ENCODER_HELP)] = None
     context: Annotated[bool | None, Option("--context/--no-context", help="Negation and modifiers. [default: on]")] = (
         None
     )
     syntax: Annotated[bool | None, Option("--syntax/--no-syntax", help="Use the tags and parse of --pipeline.")] = None
     lang: Annotated[str | None, Option(help="The language of --ontology. [default: en]")] = None
 
-    def analyser(self, vet: Callable[[Tables, EmotionSetting], EmotionSetting] | None = None) -> Analyser:
+    def analyser(self, vet: Callable[[Tables, EmotionSetting | None], EmotionSetting | None] | None = None) -> Analyser:
         """`vet` sees the emotions before the detector does, and may change them."""
         nlp = self._pipeline()
         ours = [component for _, component in nlp.pipeline if isinstance(component, EmotionComponent)]
@@ -99,10 +104,10 @@ class DetectorOptions:
         changes = {name: value for name, value in vars(self).items() if name in names and value not in (None, [])}
         if foreign := sorted(changes.keys() - asdict(defaults).keys()):
             raise UnsedError(f"--{foreign[0]} belongs to the other detector. Leave it out, or change --detector.")
-        if self.emotions is not None:
-            changes["emotions"] = parse_emotions(self.emotions)
+        if changes.pop("emotions", None):
+            changes["emotions"] = parse_emotions(str(self.emotions))
         if self.overrides:
-            changes["overrides"] = _parse_overrides(self.overrides)
+            changes["overrides"] = parse_lists(self.overrides, "--overrides")
         return changes
 
 
@@ -114,7 +119,8 @@ def parse_emotions(value: str) -> EmotionSetting:
     return setting
 
 
-def _parse_overrides(values: list[str]) -> dict[str, list[str]]:
+def parse_lists(values: list[str], option: str) -> dict[str, list[str]]:
+    """Lists by label, from files or from such as joy=sick,lit."""
     overrides: dict[str, list[str]] = {}
     for value in values:
         label, equals, entries = value.partition("=")
@@ -124,7 +130,7 @@ def _parse_overrides(values: list[str]) -> dict[str, list[str]]:
         if not isinstance(given, dict):
             raise UnsedError(f'{value} must give a list of words for each label, as in {{"joy": ["sick"]}}.')
         for label, listed in given.items():
-            overrides.setdefault(str(label), []).extend(word_list(listed, f"The overrides of {label!r}"))
+            overrides.setdefault(str(label), []).extend(word_list(listed, f"In {option}, {label!r}"))
     return overrides
 
 

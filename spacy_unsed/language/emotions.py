@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
 from ..errors import UnsedError
@@ -42,6 +42,8 @@ class Catalogue:
     seeds: Listing
     families: Listing
     paper: Listing
+    kin: Listing = field(default_factory=dict)
+    sides: Listing = field(default_factory=dict)
 
 
 @lru_cache(maxsize=8)

@@ -25,26 +25,30 @@ RIVALRY = 6.0
 LEEWAY, PARENT_LEEWAY = 0.1, 0.25
 
 
+def name_rows(tables: Tables) -> slice:
+    """In the lexicon, names follow the words that have vectors."""
+    if not tables.vectors:
+        return slice(0, 0)
+    first = len(SPECIAL) + len(tables.vectors.words)
+    return slice(first, first + len(tables.vectors.names))
+
+
 class Affinity:
     """Relatedness of the tables' words to seeds. Its arrays cover the lexicon's first `size` rows."""
 
-    def __init__(self, tables: Tables, lexicon: Lexicon, pmi_share: float = PMI_SHARE) -> None:
+    def __init__(self, tables: Tables, lexicon: Lexicon) -> None:
         self.lexicon, self.stemmer, self.cues = lexicon, tables.stemmer, tables.cues
         self.catalogue = tables.catalogue
         self.size = len(lexicon.stems)
         self.counts = Cooccurrence(tables.layers, lexicon.stems)
-        self.vectors = tables.vectors if pmi_share < 1 else None
+        self.vectors = tables.vectors
         self.with_vectors = slice(len(SPECIAL), len(SPECIAL) + (len(self.vectors.words) if self.vectors else 0))
         self.lengths, self.pmi_shares = np.ones((2, self.size), dtype=np.float32)
         self.lengths[: len(SPECIAL)] = 0
         if self.vectors:
             self.lengths[self.with_vectors] = self.vectors.lengths
-            self.pmi_shares[self.with_vectors] = pmi_share
-        self.names = slice(0, 0)
-        if tables.vectors:
-            first = len(SPECIAL) + len(tables.vectors.words)
-            self.names = slice(first, first + len(tables.vectors.names))
-            self.lengths[self.names] = 0
+            self.pmi_shares[self.with_vectors] = PMI_SHARE
+        self.lengths[name_rows(tables)] = 0
         pleasant, unpleasant = (self.cues.words(role) for role in (Role.PLEASANT, Role.UNPLEASANT))
         self.valence = (self._pmi(pleasant) - self._pmi(unpleasant)) * self.pmi_shares
         if self.vectors:
@@ -54,7 +58,8 @@ class Affinity:
     def matrix(self, emotions: Sequence[Emotion]) -> Floats:
         """A row for each emotion."""
         for emotion in emotions:
-            emotion.require_seeds([seed for seed in emotion.seeds if not self.knows(seed)])
+            if emotion.seeds:
+                emotion.require_seeds([seed for seed in emotion.seeds if not self.knows(seed)])
         related = np.array([self._pmi(emotion.seeds) for emotion in emotions]) * self.pmi_shares
         damping: Floats | float = 1.0
         if self.vectors:
@@ -67,6 +72,24 @@ class Affinity:
         """From -1 for an unpleasant emotion to 1 for a pleasant one."""
         rows = self.rows(emotion.seeds)
         return float(np.clip(4 * self.valence[rows].sum() / max(1, len(rows)), -1, 1))
+
+    def charges(self, emotions: Sequence[Emotion], values: Floats) -> Floats:
+        """How pleasant each word is, by its valence and by its strongest emotion in `values`."""
+        sides = np.array([self.side(emotion) for emotion in emotions])
+        return np.asarray(self.valence * self.lengths + sides[values.argmax(axis=1)] * values.max(axis=1))
+
+    def between(self, these: Sequence[Sequence[str]], those: Sequence[Sequence[str]]) -> Floats:
+        """The cosine of each of these lists of seeds with each of those."""
+        return np.asarray(np.array(list(map(self._anchor, these))) @ np.array(list(map(self._anchor, those))).T)
+
+    def likeness(self, rows: NDArray[np.intp]) -> Floats:
+        """The cosine of every row of the lexicon with each of `rows`. Words with one stem count as the same."""
+        words, stems = [self.lexicon.names[row] for row in rows], np.array(self.lexicon.stems, dtype=object)
+        result = np.zeros((len(self.lexicon), len(rows)), dtype=np.float32)
+        result[: self.size] = self._cosines([self._anchor([word]) for word in words]).T
+        result[: self.size][stems[:, None] == np.array(self.stemmer.stems(words), dtype=object)] = 1
+        result[rows, np.arange(len(rows))] = 1
+        return result
 
     def knows(self, seed: str) -> bool:
         words = self.meaning(seed)

@@ -61,7 +61,10 @@ class Words(NamedTuple):
 
 
 class Lookup:
-    """A method that looks each word up in a matrix, and weights it by the rules of context."""
+    """A method that looks each word up in a matrix, and weights it by the rules of context.
+
+    After the labels, the matrix may have two more columns: how pleasant and how unpleasant each word is.
+    """
 
     tree: Sequence[Node] = ()
 
@@ -73,8 +76,7 @@ class Lookup:
         self._weights = WEIGHTS[:, None].repeat(matrix.shape[1], axis=1)
 
     def texts(self, texts: Sequence[str]) -> Analysis:
-        if self.needs_docs:
-            raise UnsedError("These settings need a tagger and a parser, so they work only in a spaCy pipeline.")
+        self._require_no_docs()
         return self._analyse(self.reader.texts(texts))
 
     def docs(self, docs: Sequence[Doc]) -> tuple[Analysis, Tokens]:
@@ -82,14 +84,24 @@ class Lookup:
         return self._analyse(words), tokens
 
     def word_values(self) -> Floats:
-        return self.matrix
+        return self.matrix[:, : len(self.pooling.labels)]
+
+    def _require_no_docs(self) -> None:
+        if self.needs_docs:
+            raise UnsedError("These settings need a tagger and a parser, so they work only in a spaCy pipeline.")
 
     def _analyse(self, words: Words) -> Analysis:
-        vectors = self.matrix.take(words.rows, axis=0)
-        vectors *= self._weights.take(np.frombuffer(words.context.effects, np.uint8), axis=0)
-        return self._pool(words, vectors)
+        return self._pool(words, self._weighted(self.matrix, words))
 
-    def _pool(self, words: Words, vectors: Floats) -> Analysis:
-        starts, context = text_starts(words.rows), words.context
+    def _weighted(self, matrix: Floats, words: Words) -> Floats:
+        values = matrix.take(words.rows, axis=0)
+        values *= self._weights.take(np.frombuffer(words.context.effects, np.uint8), axis=0)
+        return values
+
+    def _pool(self, words: Words, values: Floats) -> Analysis:
+        starts, context, labels = text_starts(words.rows), words.context, len(self.pooling.labels)
+        vectors, sides = values[:, :labels], values[:, labels:] if values.shape[1] > labels else None
         pooled = self.pooling.pool(vectors, words.roles, starts)
-        return Analysis(words.rows, words.roles, bytes(context.effects), bytes(context.cues), vectors, starts, pooled)
+        return Analysis(
+            words.rows, words.roles, bytes(context.effects), bytes(context.cues), vectors, starts, pooled, sides
+        )

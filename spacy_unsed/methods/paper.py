@@ -7,10 +7,10 @@ from spacy.attrs import POS
 from spacy.symbols import ADJ, ADV, AUX, NOUN, PROPN, VERB
 from spacy.tokens import Doc, Token
 
-from ..language.emotions import Emotion, resolve_emotions, resolve_overrides
-from ..language.roles import Role
+from ..language.emotions import Emotion, resolve_overrides
+from ..language.roles import CHARGED, Role
 from ..scoring.effects import Change, Effect
-from ..scoring.pooling import IS_AFFECT_WORD, Floats, Pooling
+from ..scoring.pooling import IS_AFFECT_WORD, Floats, Pooling, sides_of
 from ..scoring.syntax import PREDICATES, require_annotation
 from ..settings import Settings
 from ..tables.folder import Tables
@@ -19,7 +19,7 @@ from ..text.alignment import Alignment
 from ..text.lexicon import SPECIAL, Lexicon
 from ..text.reading import Tokens
 from ..text.spelling import speller_for
-from .default import spell_overrides
+from .entries import spell_overrides
 from .lookup import Lookup, WordReader, Words
 from .protocol import Analysis
 from .word_roles import Roles, role_table
@@ -32,8 +32,7 @@ THRESHOLD_LIFT = 1.15
 class Paper(Lookup):
     """PMI vectors of the nouns, adjectives, verbs and adverbs, adjusted by the parse and averaged."""
 
-    def __init__(self, tables: Tables, settings: Settings) -> None:
-        chosen = resolve_emotions(settings.emotions, tables.catalogue, paper=True)
+    def __init__(self, tables: Tables, settings: Settings, chosen: Sequence[Emotion]) -> None:
         labels = tuple(emotion.label for emotion in chosen)
         entries = resolve_overrides(settings.overrides, labels)
         words = list(dict.fromkeys(word for layer in tables.layers for word in layer.words))
@@ -46,6 +45,13 @@ class Paper(Lookup):
         matrix[len(SPECIAL) : len(known)] = known[len(SPECIAL) :]
         for row, label in overridden.items():
             matrix[row] = [known.max() if label == other else 0 for other in labels]
+
+        pleasant, unpleasant = (tables.stemmer.stems(tables.cues.words(role)) for role in CHARGED)
+        valence = np.zeros(len(lexicon), dtype=np.float32)
+        valence[len(SPECIAL) : len(known)] = (counts.relatedness(pleasant) - counts.relatedness(unpleasant))[
+            len(SPECIAL) :
+        ]
+        matrix = np.hstack((matrix, sides_of(valence)))
 
         chance = 2 * tables.manifest["window"] / sum(layer["words"] for layer in tables.manifest["layers"])
         roles = role_table(lexicon, np.full(len(lexicon), Role.PLAIN, dtype=np.uint8), None, {})

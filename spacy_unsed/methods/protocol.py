@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
-from ..scoring.pooling import Floats, Pooled, Pooling
+from ..scoring.pooling import Floats, Pooled, Pooling, pool_valence
 from ..text.lexicon import END
 from ..text.reading import Tokens
 
@@ -26,6 +26,10 @@ class Analysis(NamedTuple):
     vectors: Floats
     starts: NDArray[np.intp]
     pooled: Pooled
+    sides: Floats | None = None
+    """How pleasant and how unpleasant each word is, whatever the labels are. An ontology cannot tell."""
+    alone: Floats | None = None
+    """For Docs, where a network adjusts the words: the label that each has most of out of context, and how much."""
     nodes: NDArray[np.int32] | None = None
     """With an ontology, the place in its tree of each word's class, or -1."""
 
@@ -57,6 +61,11 @@ class Method(Protocol):
 
     def word_values(self) -> Floats:
         """The vector of each of `words`, out of context."""
+
+
+def valences(analysis: Analysis) -> Floats | None:
+    """For each text."""
+    return None if analysis.sides is None else pool_valence(analysis.sides, analysis.roles, analysis.starts)
 
 
 def text_starts(rows: NDArray[np.intp]) -> NDArray[np.intp]:

@@ -1,20 +1,25 @@
 """Finding the seeds that are unknown, or that suit another label better."""
 
 from ..errors import UnsedError
-from ..language.emotions import resolve_emotions
-from ..settings import EmotionSetting
+from ..settings import EmotionSetting, Settings
 from ..tables.folder import Tables
 from .affinity import Affinity
-from .default import lexicon_of
+from .choosing import chosen_emotions
+from .entries import lexicon_of
 
 BETTER_FIT = 0.05
 
 
-def usable_emotions(tables: Tables, setting: EmotionSetting, flags: list[str]) -> EmotionSetting:
+def usable_emotions(tables: Tables, setting: EmotionSetting | None, flags: list[str]) -> EmotionSetting | None:
     """The emotions without their unknown seeds, so that the rest can still be shown. Adds to `flags`."""
+    if tables.head or (setting is None and tables.saved):
+        return setting
     affinity = Affinity(tables, lexicon_of(tables))
-    emotions = resolve_emotions(setting, tables.catalogue)
-    known = {emotion.label: list(filter(affinity.knows, emotion.seeds)) for emotion in emotions}
+    emotions = chosen_emotions(tables, Settings(emotions=setting))
+    known = {
+        emotion.label: [seed for seed in emotion.seeds if affinity.knows(seed) or (tables.network and " " in seed)]
+        for emotion in emotions
+    }
     usable = {label: seeds for label, seeds in known.items() if seeds}
     for emotion in emotions:
         for seed in emotion.seeds:

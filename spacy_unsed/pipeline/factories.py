@@ -42,7 +42,7 @@ def _score_weights(extension: str) -> dict[str, float | None]:
 def make_unsed(
     nlp: Language,
     name: str,
-    emotions: str | list[str] | dict[str, list[str]],
+    emotions: str | list[str] | dict[str, list[str]] | None,
     method: str,
     context: bool,
     syntax: bool,
@@ -50,6 +50,7 @@ def make_unsed(
     overrides: dict[str, list[str]],
     tables: str | None,
     extension: str,
+    encoder: str | None,
 ) -> "Unsed":
     from .component import require_storable
     from .unsed import Unsed
@@ -63,6 +64,7 @@ def make_unsed(
         overrides=overrides,
         tables=tables,
         extension=extension,
+        encoder=encoder,
     )
     require_storable(settings)
     return Unsed(nlp, name, settings, lazy=_may_be_loading())

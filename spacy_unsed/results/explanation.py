@@ -5,10 +5,12 @@ from dataclasses import asdict, dataclass
 from html import escape
 from typing import Any
 
+import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..language.roles import CHARGED, MARK_ROLES, Role, in_any_case, last_of_phrase
 from ..scoring.effects import Effect, cue_of
+from ..scoring.pooling import Pooling
 from .colours import colour_of
 from .record import record_name
 from .words import ScoredWords, words_of
@@ -31,6 +33,9 @@ _NOTES = {
     Effect.FOREIGN: "in another language",
     Effect.AVERAGED: "averaged with its modifier",
 }
+CHANGED = 3.0
+"""The network's work on a word is told where it multiplied or divided the word's evidence by this much."""
+_WEAKENED = "weakened"
 _OF_FEELING = in_any_case(*CHARGED, Role.NAME_LIKE)
 
 
@@ -102,15 +107,16 @@ def explain(target: Doc | Span, extension: str = "emotion") -> Explanation:
     contributions = scored.vectors[stretch] * pooled.factors[0]
     origin = target[0].idx if len(target) else 0
     largest = float(contributions.max(initial=0))
-    floor = max(NOTABLE * largest, min(FAINT, largest) if pooling.rule == "peak" else 0)
+    floor = max(NOTABLE * largest, min(FAINT, largest) if pooling.rule in ("odds", "peak") else 0)
     words = []
     for place, row in enumerate(contributions.tolist(), stretch.start):
         role = scored.roles[place]
         if role in MARK_ROLES or role == Role.JOINED:
             continue
         start, end = _extent(scored, place, stretch.stop)
-        context = _context(scored, place)
-        muted = context and (role in _OF_FEELING or pooling.rule == "mean")
+        learned = _learned_change(scored, place, pooling)
+        context = _context(scored, place) or learned
+        muted = context and (role in _OF_FEELING or pooling.rule == "mean" or learned.startswith(_WEAKENED))
         notable = bool(muted) or (max(row) > 0 and max(row) >= floor)
         own = dict(zip(pooling.labels, row, strict=True))
         words.append(Word(scored.text[start:end], start - origin, end - origin, own, context, notable))
@@ -140,6 +146,21 @@ def _context(scored: ScoredWords, place: int) -> str:
         return note
     start, end = _extent(scored, cue, len(scored.roles))
     return f"{note} by {' '.join(scored.text[start:end].split())}"
+
+
+def _learned_change(scored: ScoredWords, place: int, pooling: Pooling) -> str:
+    """How the network's value for a word differs from the word's own."""
+    label, before = scored.alone[place].tolist()
+    vector = scored.vectors[place]
+    if not before >= 0:
+        return ""
+    had, has = pooling.carried(np.array([[before], [vector.max()]], dtype=np.float32)) == 0
+    own = pooling.labels[int(label)]
+    if has and had and vector[int(label)] * CHANGED < vector.max():
+        return f"turned from {own} by its context"
+    if had and vector.max() * CHANGED < before:
+        return f"{_WEAKENED} from {own} by its context"
+    return "drawn from its context" if has and not had and before * CHANGED < vector.max() else ""
 
 
 def _mark(word: Word) -> str:

@@ -46,6 +46,11 @@ def get_vector(name: str, target: Target) -> Floats:
     return _result(name, target)[2].copy()
 
 
+def get_valence(name: str, target: Target) -> float:
+    words, stretch = words_of(target, name)
+    return words.valence(stretch)
+
+
 def get_nodes(name: str, target: Target) -> dict[str, float]:
     """The score of every class: frequency over depth, with children added into parents."""
     words, stretch = words_of(target, name)
@@ -85,7 +90,7 @@ def register_extensions(extension: str, ontology: bool = False) -> None:
     """Adds the attributes that start with `extension`, as reading a DocBin without its pipeline may need."""
     if not extension.isidentifier():
         raise UnsedError(f'`extension` must be a name that can follow `doc._.`, such as "mood", not {extension!r}.')
-    getters = _GETTERS | _TREE_GETTERS if ontology else _GETTERS
+    getters = _GETTERS | _TREE_GETTERS if ontology else _GETTERS | {"_valence": get_valence}
     wanted = {extension + suffix: partial(getter, record_name(extension)) for suffix, getter in getters.items()}
     kinds: Iterable[Any] = (Doc, Span, Token)
     for kind in kinds:

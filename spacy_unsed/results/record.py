@@ -38,6 +38,8 @@ class Record(NamedTuple):
     cues: bytes | None = None
     """Format 1 has none."""
     extents: bytes = b""
+    sides: bytes | None = None
+    alone: bytes = b""
 
 
 class Header(NamedTuple):
@@ -48,7 +50,13 @@ class Header(NamedTuple):
 
 
 def write_header(pooling: Pooling, tree: Sequence[Node] = ()) -> str:
-    fields = {"labels": pooling.labels, "threshold": pooling.threshold, "rule": pooling.rule, "tree": tree}
+    fields: dict[str, Any] = {
+        "labels": pooling.labels,
+        "threshold": pooling.threshold,
+        "rule": pooling.rule,
+        "tree": tree,
+    }
+    fields["runner_up"] = pooling.runner_up
     return json.dumps({"format": FORMAT, **fields}, separators=(",", ":"))
 
 
@@ -59,7 +67,8 @@ def read_header(header: str) -> Header:
         raise UnsedError(
             "This Doc was processed by a newer version of spacy-unsed. Upgrade it, or process the text again."
         )
-    return Header(Pooling(tuple(fields["labels"]), fields["threshold"], fields["rule"]), fields["tree"])
+    pooling = Pooling(tuple(fields["labels"]), fields["threshold"], fields["rule"], fields.get("runner_up", 0))
+    return Header(pooling, fields["tree"])
 
 
 def record_name(extension: str) -> str:
@@ -76,9 +85,11 @@ def store(docs: Sequence[Doc], name: str, header: str, analysis: Analysis, token
     roles, effects, cues, pooled = analysis.roles, analysis.effects, analysis.cues, analysis.pooled
     scores, vectors = pooled.scores.tobytes(), analysis.vectors.tobytes()
     attributes, counts = tokens.attributes.tobytes(), tokens.word_counts.tobytes()
-    extents = b"" if tokens.extents is None else tokens.extents.tobytes()
+    classes, extents, sides, alone = (
+        b"" if array is None else array.tobytes()
+        for array in (analysis.nodes, tokens.extents, analysis.sides, analysis.alone)
+    )
     offsets = tokens.attributes[:, 1].data
-    classes = b"" if analysis.nodes is None else analysis.nodes.tobytes()
     row, token_row = 4 * pooled.scores.shape[1], 8 * len(TOKEN_ATTRIBUTES)
     word = token = score = 0
     for doc, winner in zip(docs, pooled.winners.tolist(), strict=True):
@@ -103,6 +114,8 @@ def store(docs: Sequence[Doc], name: str, header: str, analysis: Analysis, token
             classes[4 * word : 4 * end],
             cues[word:end],
             extents[8 * word : 8 * end],
+            sides[8 * word : 8 * end] if sides else None,
+            alone[8 * word : 8 * end],
         )
         word, token, score = end + 1, token_end + 1, score + row
 

@@ -13,7 +13,7 @@ from spacy.tokens import Doc, Span, Token
 
 from ..errors import UnsedError
 from ..language.roles import Role
-from ..scoring.pooling import Floats, Pooled
+from ..scoring.pooling import Floats, Pooled, pool_valence
 from ..scoring.rules import RULES, find_context
 from ..text.reading import TOKEN_ATTRIBUTES
 from .record import Record, keys_of, read_header
@@ -56,7 +56,7 @@ class ScoredWords:
         pieces = [self._words(stretch, covered) for stretch in stretches] or [self._no_words()]
         columns = [np.concatenate(column) for column in zip(*pieces, strict=True)]
         order = np.argsort(columns[0], kind="stable")
-        self.offsets, self.lengths, roles, effects, cues, self.vectors, self.nodes = (
+        self.offsets, self.lengths, roles, effects, cues, self.vectors, self.nodes, self._sides, self.alone = (
             column[order] for column in columns
         )
         self.roles: bytes = roles.tobytes()
@@ -76,6 +76,12 @@ class ScoredWords:
             return Pooled(factors[words], scores[words], winners[words])
         vectors = np.concatenate((self.vectors[words], np.zeros((1, self.vectors.shape[1]), dtype=np.float32)))
         return self.header.pooling.pool(vectors, self.roles[words] + bytes([Role.END]), _FIRST)
+
+    def valence(self, words: slice) -> float:
+        sides = np.concatenate((self._sides[words], np.zeros((1, 2), dtype=np.float32)))
+        if np.isnan(sides).any():
+            raise UnsedError("This Doc was processed by version 0.1.0, which found no valence. Process it again.")
+        return float(pool_valence(sides, self.roles[words] + bytes([Role.END]), _FIRST)[0])
 
     @cached_property
     def _each_word(self) -> Pooled:
@@ -101,13 +107,14 @@ class ScoredWords:
             np.frombuffer(_inferred_cues(record) if record.cues is None else record.cues, np.uint8),
             np.frombuffer(record.vectors, np.float32).reshape(-1, len(self.header.pooling.labels)),
             np.frombuffer(record.nodes, np.int32) if record.nodes else np.full(len(keep), -1, dtype=np.int32),
+            *(_pairs(stored, len(keep)) for stored in (record.sides, record.alone)),
         )
         return tuple(column[keep] for column in columns)
 
     def _no_words(self) -> tuple[NDArray[np.generic], ...]:
         vectors: Floats = np.zeros((0, len(self.header.pooling.labels)), dtype=np.float32)
         numbers, roles = np.zeros(0, dtype=np.int32), np.zeros(0, dtype=np.uint8)
-        return numbers, numbers, roles, roles, roles, vectors, numbers
+        return numbers, numbers, roles, roles, roles, vectors, numbers, _pairs(None, 0), _pairs(None, 0)
 
 
 _GATHERED: WeakKeyDictionary[Doc, dict[str, ScoredWords]] = WeakKeyDictionary()
@@ -140,6 +147,11 @@ def _stretches(record: Record, shift: int, text: str) -> Iterator[_Stretch]:
     ]
     for first, last in np.flatnonzero(np.diff(present)).reshape(-1, 2).tolist():
         yield _Stretch(record, shift, first, last)
+
+
+def _pairs(stored: bytes | None, words: int) -> Floats:
+    """Two numbers for each word, which are NaN if the record lacks them."""
+    return np.frombuffer(stored, np.float32).reshape(-1, 2) if stored else np.full((words, 2), np.nan, np.float32)
 
 
 def _inferred_cues(record: Record) -> bytes:

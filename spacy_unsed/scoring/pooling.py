@@ -16,6 +16,9 @@ DENSITY_SHARE = 2.0
 """How much the feeling per word counts, beside the strongest word."""
 MIDPOINT = 0.85
 """The raw score that is scaled to 0.5."""
+VALENCE_ODDS = 8.0
+"""A word's valence by affinity, squared and times this, is on the scale of the network's evidence."""
+LONG_TEXT, LONG_WORD = 50, 4
 SHORT_TEXT = 4
 """Words, with function words as quarters."""
 
@@ -44,7 +47,9 @@ class Pooling:
 
     labels: tuple[str, ...]
     threshold: float
-    rule: Literal["peak", "mean", "sum"]
+    rule: Literal["odds", "peak", "mean", "sum"]
+    runner_up: float = 0
+    """A further label is listed only with this much of the winner's raw score."""
 
     @cached_property
     def answers(self) -> tuple[str, ...]:
@@ -60,7 +65,11 @@ class Pooling:
         winners = sums.argmax(axis=1)
         places = np.arange(0, sums.size, sums.shape[1]) + winners
         top = sums.take(places)
-        if self.rule == "peak":
+        if self.rule == "odds":
+            factors = odds_factors(vectors, kinds, starts)
+            scores = sums * factors[:, None]
+            scores /= 1 + scores
+        elif self.rule == "peak":
             # The sums say which emotion. How strongly is told by the strongest word and the feeling per
             # word, neither of which grows when a text is repeated or fades to nothing in a long one.
             length = np.add.reduceat(_WEIGHT_IN_TEXT.take(kinds), starts)
@@ -81,7 +90,7 @@ class Pooling:
         self, best: NDArray[np.intp], scores: Floats, kinds: NDArray[np.uint8], starts: NDArray[np.intp]
     ) -> NDArray[np.intp]:
         """Agrawal and An, eq. 6: each text's best label if its score reaches the threshold, and otherwise neutral."""
-        if self.rule == "peak" and not self.threshold:
+        if self.rule in ("odds", "peak") and not self.threshold:
             reached = np.add.reduceat(_KNOWN.take(kinds), starts) > 0
         else:
             reached = self.reaches(scores)
@@ -93,7 +102,10 @@ class Pooling:
     def carried(self, vectors: Floats) -> NDArray[np.intp]:
         """For each word, its emotion if it is strong enough to label a short text, as a place in `answers`."""
         top = vectors.max(axis=1)
-        score = _scaled(top * (1 + DENSITY_SHARE / SHORT_TEXT)) if self.rule == "peak" else top
+        if self.rule == "odds":
+            score = top / (top + SHORT_TEXT**0.5)
+        else:
+            score = _scaled(top * (1 + DENSITY_SHARE / SHORT_TEXT)) if self.rule == "peak" else top
         return np.where(self.reaches(score), vectors.argmax(axis=1), len(self.labels))
 
     def rounded(self, scores: Floats) -> list[list[float]]:
@@ -104,9 +116,53 @@ class Pooling:
         """Every label that reaches the threshold, strongest first."""
         if winner == len(self.labels):
             return []
-        others = [i for i in np.flatnonzero(self.reaches(scores)).tolist() if i != winner]
+        listed = self.reaches(scores)
+        if self.runner_up:
+            odds = scores / (1 - scores + _TINY)
+            listed &= odds >= self.runner_up * odds[winner]
+        others = [i for i in np.flatnonzero(listed).tolist() if i != winner]
         return [self.labels[i] for i in (winner, *sorted(others, key=lambda i: -scores[i]))]
 
 
 def _scaled(raw: Floats) -> Floats:
     return raw / (raw + MIDPOINT)
+
+
+def text_lengths(kinds: NDArray[np.uint8], starts: NDArray[np.intp]) -> Floats:
+    """In words, of which those that only join others count a quarter.
+
+    A long text has more chances to hold one misread word, so its words count for more.
+    """
+    words = np.maximum(np.add.reduceat(_WEIGHT_IN_TEXT.take(kinds), starts), 1)
+    return np.asarray(words * np.minimum(np.maximum(words / LONG_TEXT, 1), LONG_WORD))
+
+
+def odds_factors(vectors: Floats, kinds: NDArray[np.uint8], starts: NDArray[np.intp]) -> Floats:
+    """Makes a text's total the geometric mean of its strongest word's evidence and its evidence per word.
+
+    Neither grows when a text is repeated. One strong word outlasts a page of plain ones, and a faint one does not.
+    """
+    totals = np.einsum("ij->i", vectors)
+    peaks, sums = np.maximum.reduceat(totals, starts), np.add.reduceat(totals, starts)
+    return damping(peaks, sums, text_lengths(kinds, starts))
+
+
+def damping(peaks: Floats, sums: Floats, lengths: Floats) -> Floats:
+    return np.asarray(np.sqrt(peaks / (sums * lengths + _TINY)))
+
+
+def sides_of(valences: Floats) -> Floats:
+    """Pleasant and unpleasant evidence, for words that have only a valence."""
+    return np.asarray(VALENCE_ODDS * np.column_stack((valences, -valences)).clip(min=0) ** 2, dtype=np.float32)
+
+
+def pool_valence(sides: Floats, roles: bytes, starts: NDArray[np.intp]) -> Floats:
+    """From -1 to 1, and near 0 for a text with little feeling or with as much of either kind."""
+    factors = odds_factors(sides, np.frombuffer(roles, np.uint8), starts)
+    pleasant, unpleasant = np.add.reduceat(sides, starts).T * factors
+    return np.asarray((pleasant - unpleasant) / (pleasant + unpleasant + 1))
+
+
+def softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))

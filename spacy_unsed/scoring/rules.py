@@ -220,13 +220,14 @@ def foreign(roles: bytes, effects: bytearray) -> Iterator[Change]:
 
 
 _ANSWERED = role_pattern(f"""
-    {one_of(Role.QUESTION)} (?P<answer>{one_of(in_any_case(*NEGATORS))}){_REST}
+    {one_of(Role.QUESTION)} (?:{one_of(in_any_case(Role.PLAIN, Role.INTENSIFIER))}{_REST})?
+    (?P<answer>{one_of(in_any_case(*NEGATORS))}){_REST}
     (?:{one_of(Role.FUNCTION, Role.INTENSIFIER, Role.SOFTENER)}{_REST}){{0,2}} (?={one_of(Role.PAUSE, *SENTENCE_ENDS)})
 """)
 
 
 def answered(roles: bytes, effects: bytearray) -> Iterator[Change]:
-    """A bare "No" or "Not really" negates the question before it."""
+    """A bare "No", "Not really" or "Certainly not" negates the question before it."""
     for match in _ANSWERED.finditer(roles):
         earliest = max(0, match.start() - CLAUSE_WORDS)
         end = earliest + len(roles[earliest : match.start()].rstrip(bytes((Role.STOP, Role.QUESTION))))

@@ -1,8 +1,12 @@
 """The zips that hold the parts of the tables."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import BytesIO
+from typing import Any
 from zipfile import ZipFile, ZipInfo
+
+import numpy as np
+from numpy.typing import NDArray
 
 
 def zipped_lines(archive: ZipFile, name: str) -> list[str]:
@@ -19,3 +23,13 @@ def pack_zip(lists: Mapping[str, Sequence[str]], members: Iterable[tuple[str, by
                 info.create_system = 3
                 archive.writestr(info, data, compression)
     return buffer.getvalue()
+
+
+def zipped_array(archive: ZipFile, name: str) -> NDArray[Any]:
+    return np.asarray(np.load(BytesIO(archive.read(f"{name}.npy")), allow_pickle=False))
+
+
+def array_members(arrays: Mapping[str, Any]) -> Iterator[tuple[str, bytes]]:
+    for name in sorted(arrays):
+        np.save(buffer := BytesIO(), arrays[name], allow_pickle=False)
+        yield f"{name}.npy", buffer.getvalue()

@@ -18,13 +18,15 @@ from ..language.emotions import Catalogue, bundled_catalogue_text, parse_catalog
 from ..language.morphology import Stemmer, snowball_version
 from ..language.pack import DATA, FORMAT_1, pack_for
 from .counts import Counts
+from .head import Head
+from .network import Network
 from .stems import inferred_stemmer, pack_stems, stored_stemmer
 from .vectors import Vectors
 
 FORMAT = 2
 MANIFEST = "tables.json"
 BUNDLED = DATA / "tables"
-PARTS = ("vectors", "stems")
+PARTS = ("vectors", "stems", "network", "head")
 _PART_NAME = re.compile(rf"(counts|{'|'.join(PARTS)})-[0-9a-f]{{16}}\.zip")
 
 ReadFile = Callable[[str], bytes]
@@ -79,7 +81,10 @@ class Tables:
             return _bundled()
         path = Path(folder).expanduser()
         if not (path / MANIFEST).is_file():
-            raise UnsedError(f"There are no tables in {path}: {MANIFEST} is missing. Give a folder from `unsed build`.")
+            raise UnsedError(
+                f"There are no tables in {path}: {MANIFEST} is missing. "
+                "Give a folder from `unsed build` or `unsed train`."
+            )
         return cls.read(lambda name: (path / name).read_bytes(), str(path))
 
     @classmethod
@@ -130,6 +135,19 @@ class Tables:
     @cached_property
     def vectors(self) -> Vectors | None:
         return Vectors(data) if (data := self._part("vectors")) else None
+
+    @cached_property
+    def network(self) -> Network | None:
+        return Network(data) if (data := self._part("network")) else None
+
+    @cached_property
+    def head(self) -> Head | None:
+        return Head.unpack(data) if (data := self._part("head")) else None
+
+    @property
+    def saved(self) -> Mapping[str, Any]:
+        """The emotions, overrides and threshold of the detector that they were saved from, if they were."""
+        return dict(self.manifest.get("settings", {}))
 
     @cached_property
     def stemmer(self) -> Stemmer:

@@ -1,6 +1,7 @@
 """Word vectors as they are stored, and the cosine of a word with the mean direction of some seeds."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from io import BytesIO
 from zipfile import ZIP_STORED, ZipFile
 
@@ -18,11 +19,14 @@ class Vectors:
     """A direction and a length for each word and phrase, commonest first. Names have neither."""
 
     def __init__(self, data: bytes) -> None:
-        archive = ZipFile(BytesIO(data))
+        self._archive = archive = ZipFile(BytesIO(data))
         self.words = zipped_lines(archive, "words.txt")
         self.names = zipped_lines(archive, "names.txt")
-        self.directions = np.frombuffer(archive.read("directions"), np.int8).reshape(len(self.words), -1)
         self.lengths = np.frombuffer(archive.read("lengths"), "<f4")
+
+    @cached_property
+    def directions(self) -> NDArray[np.int8]:
+        return np.frombuffer(self._archive.read("directions"), np.int8).reshape(len(self.words), -1)
 
     @staticmethod
     def pack(words: list[str], names: list[str], vectors: NDArray[np.float32]) -> bytes:

@@ -34,6 +34,11 @@ class Tokens(NamedTuple):
     extents: NDArray[np.int32] | None = None
     """Where there is markup, each word's own offset and length, or zeros if they are its token's."""
 
+    def word_extents(self) -> NDArray[np.int64]:
+        """Each word's offset and length in its Doc."""
+        extents = self.attributes[:, 1:].astype(np.int64).repeat(self.word_counts, axis=0)
+        return extents if self.extents is None else np.where(self.extents[:, 1:] > 0, self.extents, extents)
+
 
 class Reader:
     """Reads strings or Docs as the codes of a lexicon, with its phrases joined."""

@@ -12,7 +12,7 @@ from ..errors import UnsedError
 from ..language.emotions import resolve_emotions
 from ..language.pack import pack_for
 from ..language.roles import Role
-from ..methods.default import default_method
+from ..methods.choosing import make_method
 from ..methods.protocol import Method
 from ..settings import EmotionSetting, Settings
 from ..tables.folder import Part, Tables, save_files
@@ -53,7 +53,7 @@ class Build:
         if not base.manifest["cues"]:
             self.note(f"There are no cues for {base.lang!r}, so negation will be ignored. Give some with --cues.")
         if self.encoder:
-            _require_encoder_extra()
+            require_encoder_extra()
         work = self.cache or self.output.resolve().with_name(f".{self.output.resolve().name}.unsed-build")
 
         tables = base.changed(self._count(base, work))
@@ -130,7 +130,7 @@ class Build:
         from .vocabulary import choose_vocabulary
 
         def method_with(provisional: Part) -> Method:
-            return default_method(tables.changed(vectors=provisional), Settings(emotions=self.emotions or "ekman"))
+            return make_method(tables.changed(vectors=provisional), Settings(emotions=self.emotions))
 
         encoder = Encoder(name, work / "encodings", self.progress)
         self.note("Choosing words and sentences for the encoder.")
@@ -139,7 +139,7 @@ class Build:
         return distil(self.corpus, vocabulary, encoder, self.sentences, seeds, tables.cues, method_with)
 
 
-def _require_encoder_extra() -> None:
+def require_encoder_extra() -> None:
     """Before the counting, so that a missing extra is reported at once."""
     try:
         import_module(".distilling", __package__)

@@ -37,13 +37,13 @@ def candidate_sentences(documents: Iterable[str], abbreviations: Sequence[str]) 
             if not MIN_WORDS <= len(words := piece.split()) <= MAX_WORDS:
                 continue
             sentence = " ".join(words).strip('"“”')
-            if _chance(sentence, b"pool") < share * admitted:
+            if chance(sentence, b"pool") < share * admitted:
                 personal = not FIRST_PERSON.isdisjoint(LETTERS.findall(sentence.lower()))
                 weight = (3 if personal else 1) * (1 if len(pieces) < 40 else 0.5)
                 pool[sentence] = max(weight, pool.get(sentence, 0))
         if len(pool) > POOL:
             admitted /= 2
-            pool = {sentence: weight for sentence, weight in pool.items() if _chance(sentence, b"pool") < admitted}
+            pool = {sentence: weight for sentence, weight in pool.items() if chance(sentence, b"pool") < admitted}
     return pool
 
 
@@ -71,11 +71,11 @@ def choose_sentences(pool: Mapping[str, float], need: Mapping[str, float], count
     def turn(sentence: str) -> float:
         words = LETTERS.findall(sentence.lower())
         value = pool[sentence] * sum(worth[word] for word in sorted(set(words))) / (len(words) + 4)
-        return -log(1 - _chance(sentence, b"turn")) / (value + 1e-12)
+        return -log(1 - chance(sentence, b"turn")) / (value + 1e-12)
 
     return sorted(pool, key=turn)[:count]
 
 
-def _chance(sentence: str, purpose: bytes) -> float:
+def chance(sentence: str, purpose: bytes) -> float:
     """A number in [0, 1) that depends on the sentence alone, so the same corpus gives the same sample."""
     return int.from_bytes(blake2b(sentence.encode(errors="replace"), digest_size=6, salt=purpose).digest()) / 2**48

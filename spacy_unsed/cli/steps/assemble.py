@@ -11,13 +11,15 @@ from ...version import VERSION
 from ..options import parse_emotions
 
 
-def assemble(tables: Path, output: Path, base: str = "", emotions: str = "ekman", ontology: str = "") -> None:
+def assemble(tables: Path, output: Path, base: str = "", emotions: str = "", ontology: str = "") -> None:
     """`base` is a pipeline to build on, whose components are kept as they are."""
     loaded = Tables.load(tables)
     nlp = spacy.load(base) if base else spacy.blank(loaded.lang)
     if not base:
         nlp.add_pipe("sentencizer")
-    nlp.add_pipe("unsed", config={"tables": tables.as_posix(), "emotions": parse_emotions(emotions)})
+    nlp.add_pipe(
+        "unsed", config={"tables": tables.as_posix(), "emotions": parse_emotions(emotions) if emotions else None}
+    )
     if ontology or pack_for(loaded.lang).ontology:
         nlp.add_pipe("ontology_emotion", config={"ontology": ontology or None})
     built_on = f" Built on {nlp.meta['lang']}_{nlp.meta['name']} {nlp.meta['version']}." if base else ""
@@ -32,7 +34,7 @@ def assemble(tables: Path, output: Path, base: str = "", emotions: str = "ekman"
     nlp.to_disk(output)
 
     # `spacy package` ships these two files.
-    credits = [layer["credit"] for layer in loaded.manifest["layers"]]
+    credits = [part.get("credit") for part in (*loaded.manifest["layers"], loaded.manifest.get("network") or {})]
     if nlp.path and (nlp.path / "LICENSE").is_file():
         shutil.copy(nlp.path / "LICENSE", output)
     if nlp.path and (nlp.path / "LICENSES_SOURCES").is_file():

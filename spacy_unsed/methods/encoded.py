@@ -1,0 +1,135 @@
+"""`method="encoder"`: the teacher itself. Its head is linear in the mean word piece, so it splits into words."""
+
+import threading
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import spacy
+from numpy.typing import NDArray
+from spacy.tokens import Doc
+
+from ..errors import UnsedError
+from ..language.emotions import Emotion
+from ..language.roles import IS_KNOWN, IS_WORD, SENTENCE_ENDS, Role, flags, last_of_phrase
+from ..scoring.network import CEILING
+from ..scoring.pooling import Floats, odds_factors
+from ..settings import Settings
+from ..tables.folder import Tables
+from ..tables.vectors import unit
+from ..text.markup import traced
+from ..text.reading import Tokens
+from ..text.tokenising import tokenise
+from .learned import Learned
+from .lookup import Words
+from .protocol import text_starts
+from .sentence_encoder import PROBE, SentenceEncoder
+
+WHOLE = 127
+MOST_PIECES = 127
+"""A longer text is encoded sentence by sentence, and a longer sentence in parts."""
+TEACHER, STUDENT = 0.75, 0.45
+"""The powers of the two models' odds. The teacher knows events better, and the network named feelings."""
+ENCODER_SCALE = 4.0
+_TINY = np.float32(1e-9)
+_IS_END = flags(*SENTENCE_ENDS)
+
+
+class Passage(NamedTuple):
+    """What the encoder reads at once."""
+
+    pieces: list[int]
+    owners: NDArray[np.intp]
+    """The word of the batch that each piece belongs to."""
+
+
+class Encoded(Learned):
+    """The teacher says how much of each feeling a passage has. Overrides, seeds and fitting work as by default."""
+
+    def __init__(self, tables: Tables, settings: Settings, emotions: Sequence[Emotion], floor: bool) -> None:
+        super().__init__(tables, settings, emotions, floor)
+        assert tables.network
+        teacher = tables.manifest["network"]["teacher"]
+        self._encoder = SentenceEncoder(settings.encoder or teacher, f"`encoder` to a folder that holds {teacher}")
+        probe, expected = self._encoder.encode([PROBE], MOST_PIECES)[0], tables.network["probe"]
+        if probe.shape != expected.shape or probe @ expected < 0.99:
+            raise UnsedError(f"{settings.encoder} is not {teacher}, which the head was fitted on. Give a copy of that.")
+        # Against neutral, so that these give the logs of odds.
+        weights, bias = tables.network["teacher"], tables.network["teacher_bias"]
+        self._head, self._bias = weights[:, :-1] - weights[:, -1:], bias[:-1] - bias[-1]
+        self._head_on_pieces = self._encoder.through_projection(self._head)
+        self._blank, self._lock = spacy.blank(tables.lang), threading.Lock()
+        seeds = {emotion.label: [*emotion.seeds, emotion.label][0] for emotion in emotions}
+        self._stand_ins = {row: seeds.get(label, "") for row, label in self.entries.overridden.items()}
+
+    def _read(self, texts: Sequence[str], shares: Floats) -> tuple[Words, Floats]:
+        with self._lock, self._blank.memory_zone():
+            docs = [tokenise(self._blank, text) for text in texts]
+            words, tokens = self.reader.docs(docs)
+            return words, self._evidence(words, shares, (docs, tokens))
+
+    def _evidence(self, words: Words, shares: Floats, source: tuple[Sequence[Doc], Tokens] | None) -> Floats:
+        assert source
+        network = super()._evidence(words, np.eye(len(shares), dtype=np.float32), None)
+        kinds = np.frombuffer(words.roles, np.uint8)
+        passages = list(self._passages(words, *source))
+        pushes, values = np.zeros_like(network), np.zeros_like(network)
+        for places, output in self._encoder.outputs([passage.pieces for passage in passages]):
+            encodings, by_piece = (
+                unit(output["sentence_embedding"].cpu().numpy()),
+                output["token_embeddings"].cpu().numpy(),
+            )
+            for place, encoding, pieces in zip(places, encodings, by_piece, strict=True):
+                owners = passages[place].owners
+                np.add.at(pushes, owners, (pieces @ self._head_on_pieces)[: len(owners)])
+                own = slice(owners[0], last_of_phrase(words.roles, owners[-1]) + 1)
+                values[own] += _dealt(encoding @ self._head + self._bias, pushes[own], network[own], kinds[own])
+        return np.asarray(np.einsum("ij,jk->ik", values, shares))
+
+    def _passages(self, words: Words, docs: Sequence[Doc], tokens: Tokens) -> Iterator[Passage]:
+        offsets, lengths = tokens.word_extents().T
+        kinds, starts = np.frombuffer(words.roles, np.uint8), text_starts(words.rows).tolist()
+        # A phrase's first word stands for all of it.
+        heads = np.maximum.accumulate(np.where(kinds == Role.JOINED, 0, np.arange(len(kinds))))
+        tokenizer = self._encoder.model.tokenizer
+        for doc, first, after in zip(docs, starts, [*starts[1:], len(kinds)], strict=True):
+            if not IS_KNOWN.take(kinds[first:after]).any():
+                continue
+            clean, origins, _ = traced(doc.text)
+            letters = list(clean)
+            for word in (first + np.flatnonzero(np.isin(words.rows[first:after], list(self._stand_ins)))).tolist():
+                last = last_of_phrase(words.roles, word)
+                start, end = (bisect_left(origins, at) for at in (offsets[word], offsets[last] + lengths[last]))
+                letters[start:end] = [self._stand_ins[words.rows[word]], *[""] * (end - start - 1)]
+            found = tokenizer("".join(letters), add_special_tokens=False, return_offsets_mapping=True, verbose=False)
+            if not found["input_ids"]:
+                continue
+            sources = np.repeat(origins, list(map(len, letters)))[
+                [max(0, end - 1) for _, end in found["offset_mapping"]]
+            ]
+            owners = heads[first + np.maximum(offsets[first : after - 1].searchsorted(sources, "right") - 1, 0)]
+            for start, end in _parts(owners, kinds):
+                yield Passage([*found["input_ids"][start:end], tokenizer.eos_token_id], owners[start:end])
+
+
+def _parts(owners: NDArray[np.intp], kinds: NDArray[np.uint8]) -> Iterator[tuple[int, int]]:
+    closing = _IS_END.take(kinds[owners])
+    ends = (np.flatnonzero(closing[:-1] & ~closing[1:]) + 1).tolist() if len(owners) > WHOLE else []
+    for start, end in pairwise([0, *ends, len(owners)]):
+        yield from pairwise([*range(start, end, MOST_PIECES), end])
+
+
+def _dealt(logs: Floats, pushes: Floats, network: Floats, kinds: NDArray[np.uint8]) -> Floats:
+    """A passage's odds, dealt to its words: half by how far each pushed the teacher, and half as the network would."""
+    first = np.zeros(1, dtype=np.intp)
+    sums = network.sum(axis=0)
+    odds = ENCODER_SCALE * np.exp(TEACHER * logs) * (sums * odds_factors(network, kinds, first) + 1e-3) ** STUDENT
+    odds *= CEILING / (CEILING + odds.sum())
+    # What the rules negate, and names, have no voice in the network, nor here unless no word has.
+    voiced = np.asarray(network.any(axis=1)) if network.any() else IS_WORD.take(kinds)
+    pushes = np.where(voiced[:, None], np.maximum(pushes, 0) ** 2 + _TINY, 0)
+    parts = pushes / (pushes.sum(axis=0) + _TINY**2) + network / (sums + _TINY)
+    values = odds * parts / (parts.sum(axis=0) + _TINY)
+    return np.asarray(values / (odds_factors(values, kinds, first) + _TINY))
