@@ -23,7 +23,8 @@ def named_parts(word: Token, lists: WordLists) -> Parts | None:
     """For a word that names or shows a feeling, and otherwise None."""
     text, pos = word.lower_, word.pos_
     if text in lists.nouns and (
-        pos in NOMINAL or not (pos == "VERB" or text in lists.verbs or text in lists.adjectives)
+        pos in NOMINAL
+        or not ((pos == "VERB" and text in lists.showing_nouns) or text in lists.verbs or text in lists.adjectives)
     ):
         return noun_parts(word, lists)
     if text in lists.verbs and not (text in lists.adjectives and pos == "ADJ"):
@@ -36,7 +37,7 @@ def named_parts(word: Token, lists: WordLists) -> Parts | None:
         return adverb_parts(word, lists)
     # A user's own emotions have words that no list holds, but "felt" shows what they are.
     first = first_conjunct(word)
-    if first.head.lemma_ == "feel" and first.dep_ in (*PREDICATES, "dobj"):
+    if first.head.lemma_ == "feel" and text not in lists.vessels and first.dep_ in (*PREDICATES, "dobj"):
         return noun_parts(word, lists) if pos == "NOUN" else felt_parts(word, lists, only_people=True)
     return None
 
@@ -65,7 +66,7 @@ def idiom_parts(idiom: Span, lists: WordLists) -> Parts | None:
     return named_parts(root, lists)
 
 
-def unnamed_parts(word: Token, event: Span, lists: WordLists) -> Parts:
+def unnamed_parts(word: Token, event: Span, lists: WordLists) -> Parts | None:
     """For any other word: an adjective judges a thing, and the rest imply a feeling about their clause."""
     if word.pos_ == "ADJ" and not ((subject := subject_of(word, lists)) and subject.lower_ in lists.writers):
         return stirring_parts(word, lists, Kind.JUDGED)
@@ -73,25 +74,36 @@ def unnamed_parts(word: Token, event: Span, lists: WordLists) -> Parts:
         return Parts(Kind.SHOWN, voiced=True)
     verb = clause_head(word)
     subject = subject_of(verb, lists)
-    if word.pos_ == "ADV" and word.head.lower_ in lists.speech_verbs and 0 < word.i - word.head.i <= 3:
+    if word.lower_.endswith("ly") and word.head.lower_ in lists.speech_verbs and 0 < word.i - word.head.i <= 3:
         return Parts(Kind.SHOWN, person_behind(subject, lists))
+    if word.lower_ in lists.thinking_verbs or not _has_happened(verb, lists):
+        return None
     is_about_another = subject is not None and subject.lower_ in lists.he | lists.she
     return Parts(Kind.IMPLIED, _affected(word, verb, event, lists), event, voiced=not is_about_another)
 
 
+def _has_happened(verb: Token, lists: WordLists) -> bool:
+    """What is only asked about or supposed is no event, though what "would not" or "could not" be done is."""
+    if verb.sent[-1].text == "?" or any(mark.text == "?" for mark in verb.rights):
+        return False
+    return child(verb, "neg") is not None or not any(word.lower_ in lists.supposing for word in verb.lefts)
+
+
 def _affected(word: Token, verb: Token, event: Span, lists: WordLists) -> Token | None:
     """Whom an event befalls: whoever tells it, if they are in it, and else the person that it is done to."""
-    for token in event:
-        if token.lower_ in lists.writers:
-            return token
     subject = subject_of(verb, lists)
+    # A word deep in the clause, as in "I remember her beauty", need not touch anyone in it.
+    if verb not in (word, word.head) and not (word.dep_ == "pobj" and word.head.head == verb):
+        return None
+    for token in (subject, *event) if subject else event:
+        is_part = token == subject or verb in (token.head, token.head.head)
+        if is_part and token.lower_ in lists.writers and token.head.dep_ not in ("npadvmod", "appos"):
+            return token
     if verb.lower_ in lists.dying_verbs:
         return subject and child(subject, "poss")
     if child(verb, "auxpass") or verb.lower_ in lists.befalling_verbs or verb.lower_ in lists.meeting_verbs:
         return person_behind(subject, lists)
-    if word.pos_ == "VERB":
-        return person_behind(child(word, *OBJECTS) or subject_of(word, lists), lists)
-    return person_behind(child(word, "poss"), lists)
+    return person_behind(child(word, *OBJECTS), lists) if word == verb else None
 
 
 def _same_person(subject: Token, pronoun: Token, lists: WordLists) -> bool:

@@ -61,6 +61,7 @@ class WordLists:
     befalling_verbs: Words
     meeting_verbs: Words
     dying_verbs: Words
+    thinking_verbs: Words
     calling_verbs: Words
     speech_verbs: Words
     women: Words
@@ -87,6 +88,7 @@ class WordLists:
     comments: Words
     no_one: Words
     quantities: Words
+    supposing: Words
     so: Words
     too: Words
     endearments: Words

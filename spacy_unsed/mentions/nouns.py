@@ -13,6 +13,7 @@ from .syntax import (
     antecedent,
     child,
     first_conjunct,
+    following,
     object_of,
     person_behind,
     subject_of,
@@ -56,7 +57,7 @@ def holder_of(noun: Token, lists: WordLists) -> tuple[Token | None, Token | None
         return person_behind(place, lists), None
     # "A look of fear" is whoever's the look is.
     for _ in range(MOST_VESSELS):
-        if noun.dep_ == "pobj" and noun.head.lower_ == "of" and _holds_feeling(noun.head.head, lists):
+        if noun.dep_ == "pobj" and noun.head.lower_ == "of" and holds_feeling(noun.head.head, lists):
             noun = first_conjunct(noun.head.head)
     label, head = noun.dep_, noun.head
     owner = child(noun, "poss")
@@ -88,8 +89,14 @@ def holder_of(noun: Token, lists: WordLists) -> tuple[Token | None, Token | None
     return None, None
 
 
-def _holds_feeling(noun: Token, lists: WordLists) -> bool:
+def holds_feeling(noun: Token, lists: WordLists) -> bool:
     return noun.lower_ in lists.vessels or noun.lower_ in lists.nouns
+
+
+def _first_noun(verb: Token) -> Token | None:
+    """The word after a verb, past "the"."""
+    after = following(verb)
+    return following(after) if after and after.pos_ == "DET" else after
 
 
 def _through_verb(verb: Token, lists: WordLists) -> tuple[Token | None, Token | None]:
@@ -98,7 +105,7 @@ def _through_verb(verb: Token, lists: WordLists) -> tuple[Token | None, Token | 
     if verb.lower_ in lists.giving_verbs:
         receiver = object_of(verb, lists.receiving_prepositions | lists.meeting_places)
         # The parser seldom tells the two objects of "it caused the passengers anxiety" apart.
-        candidates = (*(word for word in verb.rights if word.dep_ in OBJECTS), receiver)
+        candidates = (*(word for word in verb.rights if word.dep_ in OBJECTS), receiver, _first_noun(verb))
         return next(filter(None, (person_behind(word, lists) for word in candidates)), None), subject
     if verb.lower_ in lists.having_verbs:
         return person_behind(subject, lists), None

@@ -5,7 +5,7 @@ from spacy.tokens import Span, Token
 from .causes import as_cause, complement, reason, rest_of_clause, stated_cause
 from .constructions import Kind, Parts
 from .lists import WordLists
-from .nouns import holder_of
+from .nouns import holder_of, holds_feeling
 from .syntax import (
     PREDICATES,
     VERBAL,
@@ -58,14 +58,17 @@ def felt_parts(word: Token, lists: WordLists, only_people: bool) -> Parts:
     subject, first = subject_of(word, lists), first_conjunct(word)
     person = person_behind(subject, lists)
     if subject and not person:
-        if first.dep_ == "amod" and (subject.lower_ in lists.parts or subject.lower_ in lists.nouns):
+        if first.dep_ == "amod" and (subject.lower_ in lists.parts or holds_feeling(subject, lists)):
             return Parts(Kind.NAMED, holder_of(subject, lists)[0])
         # Whatever is "happy to help" or "sad about it" can feel.
         is_thing = only_people and (subject.pos_ != "NOUN" or first.dep_ == "amod" or not complement(word, lists))
         if is_thing or subject.lower_ in lists.placeholders:
             return stirring_parts(word, lists, Kind.NAMED)
         if first.dep_ == "amod":
-            return Parts(Kind.NAMED, child(subject, "poss"))
+            # "An angry letter" is its writer's anger.
+            author = subject_of(subject.head, lists) if subject.dep_ == "dobj" else None
+            is_own = author is not None and subject.head.lower_ not in lists.meeting_verbs
+            return Parts(Kind.NAMED, child(subject, "poss") or (person_behind(author, lists) if is_own else None))
     maker = _maker(first, lists)
     cause = as_cause(maker, word, lists) if maker else None
     if first.dep_ != "amod" or first.i > first.head.i:

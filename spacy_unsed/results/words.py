@@ -72,7 +72,7 @@ class ScoredWords:
 
     def pool(self, words: slice) -> Pooled:
         if words.stop - words.start == 1:
-            factors, scores, winners = self._each_word
+            factors, scores, winners = self.each_word
             return Pooled(factors[words], scores[words], winners[words])
         vectors = np.concatenate((self.vectors[words], np.zeros((1, self.vectors.shape[1]), dtype=np.float32)))
         return self.header.pooling.pool(vectors, self.roles[words] + bytes([Role.END]), _FIRST)
@@ -84,7 +84,7 @@ class ScoredWords:
         return float(pool_valence(sides, self.roles[words] + bytes([Role.END]), _FIRST)[0])
 
     @cached_property
-    def _each_word(self) -> Pooled:
+    def each_word(self) -> Pooled:
         return self.header.pooling.pool(self.vectors, self.roles, np.arange(len(self.roles)))
 
     def _words(self, stretch: _Stretch, covered: NDArray[np.bool_]) -> tuple[NDArray[np.generic], ...]:
