@@ -40,17 +40,19 @@ def find_cues(doc: Doc, words: ScoredWords, lists: WordLists) -> Iterator[Cue]:
     places = np.flatnonzero(alone.winners < len(pooling.labels))
     if not len(places):
         return
-    strong = pooling.carried(words.vectors[places] / PLAINNESS) < len(pooling.labels)
+    strong = pooling.carried(words.vectors[places] / np.float32(PLAINNESS)) < len(pooling.labels)
     covered = 0
     for place, label, is_strong in zip(places.tolist(), alone.winners[places].tolist(), strong.tolist(), strict=True):
         if words.effects[place] in _NO_FEELING or _ONLY_QUALIFIES[words.roles[place]]:
             continue
         negator, main = _negation(words, place)
-        core = _tokens(doc, words, main, main)
-        is_idiom = len(core) > 1 and bool(_IS_CHARGED[words.roles[main]])
-        # Most words that are neither strong nor listed would take time, and come to nothing.
-        if not (is_strong or is_idiom or core[0].lower_ in lists.feelings or core[0].lower_.endswith("ly")):
+        is_idiom = last_of_phrase(words.roles, main) > main and bool(_IS_CHARGED[words.roles[main]])
+        text = words.text[words.offsets[main] : words.offsets[main] + words.lengths[main]].lower()
+        # A word that is neither strong nor listed would take time, and come to nothing.
+        if not (is_strong or is_idiom or text in lists.feelings or text.endswith("ly")):
             continue
+        core = _tokens(doc, words, main, main)
+        is_idiom &= len(core) > 1
         span = core if negator is None else _tokens(doc, words, min(negator, main), max(negator, main))
         if negator is None and _IS_NEGATOR[words.roles[main]] and not is_idiom:
             span, core = _with_negated(core)

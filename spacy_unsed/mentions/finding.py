@@ -6,10 +6,12 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span
 
 from ..errors import UnsedError
+from ..results.words import words_of
 from .constructions import Kind
 from .feelings import Feeling, find_feelings
 from .lists import WordLists
-from .references import Form, Reference, Saying, find_references
+from .quotations import may_have_speech
+from .references import Form, Reference, Saying, find_references, may_have_names
 from .story import Story
 from .syntax import NOMINAL, child, noun_phrase
 
@@ -62,7 +64,11 @@ class Finder:
             )
         feelings = find_feelings(doc, record, self._lists)
         self._pending += [self._plain(feeling, place or int) for feeling in feelings]
-        if place or feelings:
+        # A Doc that stands alone has no use for its people unless it has a feeling, and someone who may have a name.
+        if place or (
+            feelings
+            and (self._characters or may_have_names(doc, self._lists) or may_have_speech(words_of(doc, record)[0].text))
+        ):
             references, sayings = find_references(doc, self._lists, place or int)
             self._references += references
             self._sayings += sayings
@@ -70,6 +76,8 @@ class Finder:
     def finish(self, text: str, is_book: bool = False) -> list[Found]:
         if not self._pending:
             return []
+        if not self._references and not may_have_speech(text):
+            return [pending.found._replace(by_writer=pending.voiced and not is_book) for pending in self._pending]
         feelers = (pending.feeler for pending in self._pending if pending.feeler is not None)
         story = Story(text, self._references, self._sayings, feelers, self._lists, self._characters)
         return [self._with_people(pending, story, text, is_book or story.has_dialogue) for pending in self._pending]

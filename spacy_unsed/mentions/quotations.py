@@ -10,6 +10,7 @@ WRAPPED_LINE = range(40, 131)
 """The lengths of a line that a margin has ended."""
 
 _LINE_BREAK = re.compile(r"\n\s*+")
+_OPENING = re.compile(r"""["“‘`]|(?<!\w)'""")
 _DOUBLE = re.compile(r"""(?P<opening>“|(?<![^\s(\[_—–:-])"(?=[^\s,;)]))|(?P<closing>[”"])""")
 _SINGLE = re.compile(
     r"""(?P<opening>(?<![^\s(\[—–-])(?:‘|['`](?!(?:tis|twas|em|till?|cause)\b))(?=\S))
@@ -55,6 +56,10 @@ def paragraph_edges(text: str) -> Iterator[Stretch]:
             start = found.end()
         line = found.end()
     yield start, len(text)
+
+
+def may_have_speech(text: str) -> bool:
+    return bool(_OPENING.search(text))
 
 
 def has_dialogue(text: str) -> bool:

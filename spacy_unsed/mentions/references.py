@@ -108,6 +108,12 @@ def find_references(doc: Doc, lists: WordLists, place: Callable[[int], int]) -> 
     return references, sayings
 
 
+def may_have_names(doc: Doc, lists: WordLists) -> bool:
+    """A quick test that spares most reviews the search for people."""
+    pos, capital = doc.to_array([POS, "IS_TITLE"]).T
+    return any(_end_of_name(doc[i], lists) for i in np.flatnonzero((pos == PROPN) | (capital == 1)).tolist())
+
+
 @cache
 def _listed(lang: str) -> NDArray[np.uint64]:
     lists = lists_for(lang)

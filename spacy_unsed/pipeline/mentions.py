@@ -11,6 +11,7 @@ from ..mentions.finding import Finder
 from ..mentions.lists import lists_for
 from ..mentions.stored import register_mentions, store_mentions
 from ..results.record import keys_of, record_name
+from ..results.words import words_of
 from ..settings import Settings
 
 
@@ -24,8 +25,10 @@ class EmotionMentions(Pipe):
         register_mentions()
 
     def __call__(self, doc: Doc) -> Doc:
-        finder, text = Finder(lists_for(self.lang), self.characters), doc.text
-        finder.read(doc, self._record(doc))
+        finder, record = Finder(lists_for(self.lang), self.characters), self._record(doc)
+        finder.read(doc, record)
+        # `doc.text` would be joined anew.
+        text = words_of(doc, record)[0].text
         store_mentions(doc, text, finder.finish(text))
         return doc
 

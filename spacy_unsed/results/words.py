@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -18,6 +18,7 @@ from ..scoring.rules import RULES, find_context
 from ..text.reading import TOKEN_ATTRIBUTES
 from .record import Record, keys_of, read_header
 
+_Columns = tuple[NDArray[Any], ...]
 _FIRST = np.zeros(1, dtype=np.intp)
 
 
@@ -43,27 +44,18 @@ class ScoredWords:
             raise _unprocessed(name)
         self.source = next(iter(sources.items()))
         self.header = read_header(headers.pop())
-        self.text = text = doc.text
-        covered = np.zeros(len(text) + 1, dtype=bool)
-        stretches = [stretch for key, value in sources.items() for stretch in _stretches(Record(*value), key[2], text)]
-        # A record that `as_doc` cut may match a few tokens beyond its own stretch by chance.
-        stretches.sort(
-            key=lambda stretch: (
-                stretch.last - stretch.first < stretch.record.token_count,
-                stretch.first - stretch.last,
-            )
-        )
-        pieces = [self._words(stretch, covered) for stretch in stretches] or [self._no_words()]
-        columns = [np.concatenate(column) for column in zip(*pieces, strict=True)]
-        order = np.argsort(columns[0], kind="stable")
-        self.offsets, self.lengths, roles, effects, cues, self.vectors, self.nodes, self._sides, self.alone = (
-            column[order] for column in columns
-        )
+        self.text = doc.text
+        record = Record(*self.source[1])
+        # Most Docs are still as they were scored, and need none of the matching.
+        if len(sources) == 1 and len(doc) and record.tokens == doc.to_array(TOKEN_ATTRIBUTES).tobytes():
+            columns, self._gaps = self._columns(record, 0), list[int]()
+        else:
+            columns, self._gaps = self._gathered(sources)
+        self.offsets, self.lengths, roles, effects, cues, self.vectors, self.nodes, self._sides, self.alone = columns
         self.roles: bytes = roles.tobytes()
         self.effects: bytes = effects.tobytes()
         self.cues: bytes = cues.tobytes()
         self._offsets = self.offsets.tolist()
-        self._gaps = [i for i in np.flatnonzero(~covered[:-1]).tolist() if not text[i].isspace()]
 
     def between(self, start: int, end: int) -> slice:
         if bisect_left(self._gaps, start) != bisect_left(self._gaps, end):
@@ -87,31 +79,52 @@ class ScoredWords:
     def each_word(self) -> Pooled:
         return self.header.pooling.pool(self.vectors, self.roles, np.arange(len(self.roles)))
 
-    def _words(self, stretch: _Stretch, covered: NDArray[np.bool_]) -> tuple[NDArray[np.generic], ...]:
+    def _gathered(self, sources: dict[Any, Any]) -> tuple[_Columns, list[int]]:
+        """The words that still stand in the text, and the offsets of the characters that no record covers."""
+        text = self.text
+        covered = np.zeros(len(text) + 1, dtype=bool)
+        stretches = [stretch for key, value in sources.items() for stretch in _stretches(Record(*value), key[2], text)]
+        # A record that `as_doc` cut may match a few tokens beyond its own stretch by chance.
+        stretches.sort(
+            key=lambda stretch: (
+                stretch.last - stretch.first < stretch.record.token_count,
+                stretch.first - stretch.last,
+            )
+        )
+        pieces = [self._words(stretch, covered) for stretch in stretches] or [self._no_words()]
+        columns = [np.concatenate(column) for column in zip(*pieces, strict=True)]
+        order = np.argsort(columns[0], kind="stable")
+        gaps = [i for i in np.flatnonzero(~covered[:-1]).tolist() if not text[i].isspace()]
+        return tuple(column[order] for column in columns), gaps
+
+    def _words(self, stretch: _Stretch, covered: NDArray[np.bool_]) -> _Columns:
         """The columns for the stretch's words, less those of tokens that an earlier stretch has claimed."""
         record = stretch.record
         _, starts, lengths = _tokens(record, stretch.shift)
         taken = np.zeros(record.token_count, dtype=bool)
         taken[stretch.first : stretch.last] = ~covered[starts[stretch.first : stretch.last]]
         covered[starts[stretch.first] : starts[stretch.last - 1] + lengths[stretch.last - 1]] = True
+        keep = np.repeat(taken, np.frombuffer(record.word_counts, np.uint32))
+        return tuple(column[keep] for column in self._columns(record, stretch.shift))
+
+    def _columns(self, record: Record, shift: int) -> _Columns:
+        _, starts, lengths = _tokens(record, shift)
         counts = np.frombuffer(record.word_counts, np.uint32)
-        keep = np.repeat(taken, counts)
         extents = np.column_stack((starts, lengths)).repeat(counts, axis=0)
         if record.extents:
             own = np.frombuffer(record.extents, np.int32).reshape(-1, 2)
-            extents = np.where(own[:, 1:] > 0, own + np.array([stretch.shift, 0]), extents)
-        columns = (
+            extents = np.where(own[:, 1:] > 0, own + np.array([shift, 0]), extents)
+        return (
             *extents.T,
             np.frombuffer(record.roles, np.uint8),
             np.frombuffer(record.effects, np.uint8),
             np.frombuffer(_inferred_cues(record) if record.cues is None else record.cues, np.uint8),
             np.frombuffer(record.vectors, np.float32).reshape(-1, len(self.header.pooling.labels)),
-            np.frombuffer(record.nodes, np.int32) if record.nodes else np.full(len(keep), -1, dtype=np.int32),
-            *(_pairs(stored, len(keep)) for stored in (record.sides, record.alone)),
+            np.frombuffer(record.nodes, np.int32) if record.nodes else np.full(len(record.roles), -1, dtype=np.int32),
+            *(_pairs(stored, len(record.roles)) for stored in (record.sides, record.alone)),
         )
-        return tuple(column[keep] for column in columns)
 
-    def _no_words(self) -> tuple[NDArray[np.generic], ...]:
+    def _no_words(self) -> _Columns:
         vectors: Floats = np.zeros((0, len(self.header.pooling.labels)), dtype=np.float32)
         numbers, roles = np.zeros(0, dtype=np.int32), np.zeros(0, dtype=np.uint8)
         return numbers, numbers, roles, roles, roles, vectors, numbers, _pairs(None, 0), _pairs(None, 0)
