@@ -85,7 +85,7 @@ def test_chapters_lose_no_text(lines):
 
 
 def test_label_by_chapter(tmp_path):
-    text = "A Tale\n\nChapter 1\n\n" + "I am glad. " * 40 + "\n\nChapter 2\n\n" + "I am afraid. " * 40
+    text = "A Tale\n\nChapter 1\n\n" + "I am glad. " * 40 + "\n\nChapter 2\n\n" + "I am terrified. " * 40
     (path := tmp_path / "a.txt").write_text(text)
     rows = list(csv.DictReader(StringIO(run("label", path, "--by", "chapter").stdout)))
     assert [(row["chapter"], row["heading"]) for row in rows] == [("", ""), ("1", "Chapter 1"), ("2", "Chapter 2")]

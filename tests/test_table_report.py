@@ -175,6 +175,12 @@ def test_topics(report):
     assert "49 (14.4%) repeat an earlier one" in made.page()
 
 
+def test_an_unpleasant_thing_is_a_topic_and_a_vague_word_is_not(report):
+    texts = [f"I am furious about the terrible refund for {n} hours" for n in range(30)]
+    made = report([*texts, *(f"I am glad ({n})" for n in range(100))])
+    assert [record["topic"] for record in made.records("topics")] == ["refund"]
+
+
 def test_causes(parser, tmp_path):
     angry = [f"On day {n} the bus came and I was furious about the fare" for n in range(30)]
     glad = [f"On day {n} the train came and I was happy about the view" for n in range(30)]
@@ -200,7 +206,7 @@ def test_quotes_show_what_gave_the_label(text, expected):
 
 
 def test_by_sentence_keeps_the_complaint_in_a_mixed_review(tmp_path):
-    review = "I am delighted. So happy! =I am furious<br>Cons\nI am afraid"
+    review = "I am delighted. So happy! =I am furious<br>Cons\nI am terrified"
     pd.DataFrame({"review": [review, None], "row": ["x", "y"]}).to_csv(path := tmp_path / "a.csv", index=False)
     result = run("label", path, "--by", "sentence")
     found = list(csv.DictReader(StringIO(result.stdout)))

@@ -31,6 +31,8 @@ class Pack:
     ontology: str = ""
     mentions: str = ""
     """The file of the words that tell who feels something and why."""
+    topics: str = ""
+    """The file of the words that can and cannot be a report's topics."""
 
     @property
     def stemmers(self) -> Sequence[str]:
@@ -40,6 +42,10 @@ class Pack:
         """Its cue file, or nothing if it has none."""
         path = DATA / folder / f"{self.code}.toml"
         return path.read_text(encoding="utf-8") if path.is_file() else ""
+
+    def topic_words(self, kind: str) -> list[str]:
+        lists = tomllib.loads((DATA / self.topics).read_text(encoding="utf-8")) if self.topics else {}
+        return str(lists.get(kind, "")).split()
 
     def feeling_words(self) -> list[str]:
         lines = (DATA / self.feelings).read_text(encoding="utf-8").splitlines() if self.feelings else []

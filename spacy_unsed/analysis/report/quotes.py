@@ -14,6 +14,7 @@ from ..analyser import Analyser, deciding
 from .marks import TOPIC, Mark, marked, marks_at
 
 QUOTE_CHARACTERS = 240
+MOST_MARKS = 3
 
 _SPACE = re.compile(r"\s+")
 
@@ -25,7 +26,8 @@ def quotes(texts: Sequence[str], topics: Sequence[Stretch | None], analyser: Ana
         clean = [text if topic else without_markup(text).strip() for text, topic in batch]
         located = analyser.locate(clean)
         owners, strongest = located.owners, deciding(located.analysis, located.owners)
-        words = np.sort(strongest)
+        ranks = np.arange(len(strongest)) - owners[strongest].searchsorted(owners[strongest])
+        words = np.sort(strongest[ranks < MOST_MARKS])
         found = marks_at(located, clean, words, located.analysis.pooled.winners[owners[words]], analyser)
         marks = {owner: [found[word] for word in own] for owner, own in groupby(found, owners.item)}
         foci = {owners.item(word): found[word][:2] for word in reversed(strongest.tolist()) if word in found}

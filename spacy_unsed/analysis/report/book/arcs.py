@@ -22,6 +22,8 @@ _T_95 = 2.093
 """Student's t for BLOCKS - 1 degrees of freedom."""
 PEAKS = 3
 TOP_WORDS = 50
+SHORTEST_PASSAGE = 10
+"""Words. A shorter sentence is quoted only for want of another."""
 
 
 class Mean(NamedTuple):
@@ -177,6 +179,7 @@ def _peaks(book: Book, emotion: int, smoothed: Reals, middles: NDArray[np.int64]
     around = np.pad(smoothed, 1)
     summits = np.flatnonzero((smoothed > around[:-2]) & (smoothed >= around[2:]) & (smoothed >= smoothed.mean()))
     words = book.mark_words[book.mark_emotions == emotion]
+    lengths = np.diff(book.first_words)
     reach = book.words * max(SMOOTHING, 1 / len(middles))
     peaks: list[Peak] = []
     for part in sorted(summits.tolist(), key=lambda part: -smoothed[part]):
@@ -186,7 +189,13 @@ def _peaks(book: Book, emotion: int, smoothed: Reals, middles: NDArray[np.int64]
         if near and all(abs(middle / book.words - peak.position) > 2 * SMOOTHING for peak in peaks):
             chapter = book.chapter_name(int(book.sentences_at(middles[part])))
             ranks = {
-                s: (book.chapter_name(s) == chapter, book.winners[s] == emotion, min(n, 2), book.scores[s])
+                s: (
+                    book.chapter_name(s) == chapter,
+                    book.winners[s] == emotion,
+                    lengths[s] >= SHORTEST_PASSAGE,
+                    min(n, 2),
+                    book.scores[s],
+                )
                 for s, n in near.items()
             }
             sentence = max(ranks, key=ranks.__getitem__)

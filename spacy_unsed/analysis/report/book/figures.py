@@ -41,7 +41,7 @@ def arcs_figure(arc: Arc, width: float = WIDE, beside: Sequence[Arc] = ()) -> Fi
         axes.plot(arc.positions, arc.smoothed[:, column], color=colour, linewidth=2, marker=dot)
         axes.axhline(arc.means[column].rate, color=GREY, linewidth=0.7, linestyle="--")
         from_zero(axes, tops[column])
-        _name_peaks(axes, arc, label, apart=0.095 * columns)
+        _name_peaks(axes, arc, label, apart=0.44 / (width / columns - 0.7))
     key = {
         "Smoothed": Line2D([], [], color=INK, linewidth=2),
         **({} if beside else {f"Each of {len(arc.rates):,} parts": Line2D([], [], color=INK, lw=0.7, alpha=0.35)}),
@@ -179,14 +179,16 @@ def _name_peaks(axes: Axes, arc: Arc, label: str, apart: float) -> None:
     named: list[float] = []
     for peak in arc.peaks[label]:
         axes.plot(peak.position, peak.rate, "o", color=INK, markersize=3.5, clip_on=False, zorder=4)
-        if peak.chapter and all(abs(peak.position - other) > apart for other in named):
-            named.append(peak.position)
+        # A name at either end of the book is set inward.
+        middle = min(max(peak.position, apart / 2), 1 - apart / 2)
+        if peak.chapter and all(abs(middle - other) > apart for other in named):
+            named.append(middle)
             axes.annotate(
                 f"ch. {peak.chapter}" if peak.chapter[0].isdigit() else peak.chapter,
-                (peak.position, peak.rate),
+                (middle, peak.rate),
                 (0, 4),
                 textcoords="offset points",
-                ha="left" if peak.position < 0.06 else "right" if peak.position > 0.94 else "center",
+                ha="center",
                 size=7.5,
                 in_layout=False,
                 bbox={"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0.5},

@@ -28,7 +28,7 @@ from .reading import Book
 
 PASSAGES = 3
 TARGETS = 4
-PASSAGE_WORDS = range(10, 70)
+PASSAGE_WORDS = range(arcs.SHORTEST_PASSAGE, 70)
 PASSAGE_CHARACTERS = 420
 BESIDE_TEXT = 5.4
 """The width in inches of the arcs that stand beside the text."""
@@ -158,13 +158,19 @@ class BookReport(ShelfReport):
 
     def _portrait(self, character: Character) -> Portrait:
         quotes = [(label, self._quote(character, label)) for label, _ in character.emotions.most_common(PASSAGES)]
-        targets = [(name, own.emotions.most_common()) for name, own in character.targets[:TARGETS]]
-        at = [self._quote(own, own.emotions.most_common(1)[0][0]) for _, own in character.targets[:TARGETS]]
-        return Portrait(character, quotes, [(*target, quote) for target, quote in zip(targets, at, strict=True)])
+        targets = [
+            (name, emotions := own.emotions.most_common(), self._quote(own, emotions[0][0]))
+            for name, own in character.targets[:TARGETS]
+            if len(own.feelings) >= characters.FEWEST_FEELINGS
+        ]
+        return Portrait(character, quotes, targets)
 
     def _quote(self, character: Character, emotion: str) -> Passage:
-        def rank(feeling: Feeling) -> tuple[bool, float]:
-            return len(feeling.mention.sentence.split()) in PASSAGE_WORDS, feeling.mention.score
+        def rank(feeling: Feeling) -> tuple[bool, bool, float]:
+            """Where the text names who feels it, the reader can see that it is theirs."""
+            mention = feeling.mention
+            is_named = character.name.split()[-1] in (mention.experiencer or "")
+            return len(mention.sentence.split()) in PASSAGE_WORDS, is_named, mention.score
 
         best = max((feeling for feeling in character.feelings if feeling.mention.emotion == emotion), key=rank)
         return self._passage(best.sentence, (best.mention.start, best.mention.end))

@@ -145,7 +145,9 @@ class TablePage:
         terms, combined = self.report.topics, self.report.groupings[len(self.texts.groups) :]
         # Of two groups, one's being lower only repeats that the other is higher.
         told = [f for f in findings if f.trend or f.higher or len(f.breakdown.names) > 2]
-        for finding in sorted(told, key=lambda finding: finding.breakdown in combined)[:MOST_FINDINGS]:
+        told = sorted(told, key=lambda finding: finding.breakdown in combined)[:MOST_FINDINGS]
+        groups = [(finding.by, finding.group) for finding in told]
+        for finding in sorted(told, key=lambda finding: groups.index((finding.by, finding.group))):
             members, felt = finding.members, terms.winners == finding.emotion
             inside = felt & np.isin(terms.owners, members)
             about = terms.distinctive(inside, felt, 4, SURE_KEYNESS) if finding.higher else []
@@ -156,6 +158,7 @@ class TablePage:
 
     def _cards(self) -> Iterator[dict[str, Any]]:
         report, firsts = self.report, self.texts.distinct[0]
+        stop_words = report.analyser.nlp.Defaults.stop_words
         for column, label in enumerate(report.analyser.pooling.labels):
             felt = firsts[self.texts.winners[firsts] == column]
             order = np.lexsort((-self.texts.scores[felt], ~np.isin(self.texts.lengths[felt], topics.QUOTE_LENGTHS)))
@@ -164,7 +167,9 @@ class TablePage:
                     "label": label,
                     "topics": list(self._quoted(report.topics, label)),
                     "causes": list(self._quoted(report.causes, label)) if report.causes else [],
-                    "words": self.texts.words[label].most_common(TOP_WORDS),
+                    "words": [pair for pair in self.texts.words[label].most_common() if pair[0] not in stop_words][
+                        :TOP_WORDS
+                    ],
                     "strongest": self.examples.wish([Source(place) for place in felt[order[:3]].tolist()]),
                 }
 

@@ -1,7 +1,7 @@
 """What an emotion is about: the words and phrases that set its sentences apart from the others."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,16 +10,12 @@ from numpy.typing import NDArray
 
 from ....files.books import Stretch, Unit
 from ....files.sheets.pieces import split_cell
-from ....language.emotions import bundled_catalogue
-from ....language.morphology import Stemmer
-from ....language.pack import pack_for
-from ....language.roles import Role, flags
 from ....text.batching import batches
 from ....text.markup import without_markup
-from ...analyser import Analyser, Located
+from ...analyser import Analyser
 from ...mentions import mentions_of
-from ..marks import IS_CHARGED
 from ..statistics import log_likelihood
+from .terms import Term, TermFinder
 from .texts import Texts
 
 SAMPLE_BYTES = 4_000_000
@@ -32,16 +28,10 @@ KEYNESS = 10.83
 """The G² that chance reaches once in a thousand."""
 FEWEST = 3
 """Texts that must hold a topic."""
-LONGEST_PHRASE = 3
 SAME_TOPIC = 0.6
 """A term is left out if this share of its sentences hold a term that is listed, and gives way to a phrase likewise."""
 
-_CAN_BE_TOPIC = flags(Role.PLAIN, Role.NAME, Role.IDENTITY, Role.UNKNOWN)
-"""Not the pleasant and unpleasant words, which are the feeling itself."""
-
 Mask = NDArray[np.bool_]
-Term = tuple[str, ...]
-"""The stems of a word or phrase."""
 
 
 class Use(NamedTuple):
@@ -99,19 +89,13 @@ class Topics:
     def __init__(self, sentences: Sequence[Sentence], texts: int, analyser: Analyser) -> None:
         self.texts, self.labels, self.sentences = texts, analyser.pooling.labels, [s.text for s in sentences]
         self.owners = np.array([sentence.owner for sentence in sentences], dtype=np.intp)
-        self._stemmer = Stemmer(lang := analyser.component.lang, pack_for(lang).stemmers[0])
-        self._stop_stems = set(self._stemmer.stems(analyser.nlp.Defaults.stop_words))
-        seeds = (seed for words in bundled_catalogue().seeds.values() for seed in words)
-        self._feeling_stems = set(self._stemmer.stems([*pack_for(lang).feeling_words(), *seeds]))
-        self._stems: dict[str, str] = {}
+        finder = TermFinder(analyser)
         uses: defaultdict[Term, dict[int, Stretch]] = defaultdict(dict)
         winners: list[int] = []
         self._scores: list[float] = []
         for batch in batches(sentences, lambda sentence: len(sentence.text)):
             located = analyser.locate(own := [sentence.text for sentence in batch])
-            for place, term, (start, end) in self._terms(
-                located, own, analyser.pooling.carried(located.analysis.vectors)
-            ):
+            for place, term, (start, end) in finder.terms(located, own):
                 if not (cause := batch[place].cause) or cause[0] <= start < end <= cause[1]:
                     uses[term].setdefault(len(winners) + place, (start, end))
             pooled = located.analysis.pooled
@@ -165,34 +149,3 @@ class Topics:
             if len(chosen) == most:
                 break
         return chosen
-
-    def _terms(
-        self, located: Located, sentences: Sequence[str], carried: NDArray[np.intp]
-    ) -> Iterator[tuple[int, Term, Stretch]]:
-        """Each word that may be a topic, and each short run of such words. Stop words count only within a phrase."""
-        roles = np.frombuffer(located.analysis.roles, np.uint8)
-        # The words of a hashtag share its place, so one word of feeling rules out all of #badservice.
-        places = located.owners * (located.ends.max() + 1) + located.starts
-        words = np.flatnonzero(_CAN_BE_TOPIC.take(roles) & ~np.isin(places, places[IS_CHARGED.take(roles)]))
-        run: list[tuple[str, int]] = []
-        last = (-1, 0)
-        for owner, start, end, emotion in zip(
-            *(column[words].tolist() for column in (*located[1:], carried)), strict=True
-        ):
-            word = sentences[owner][start:end].lower()
-            if len(word) < 2 or not (word[0].isalpha() and word[-1].isalnum()):
-                continue
-            if word not in self._stems:
-                self._stems[word] = self._stemmer(word)
-            # "Surprised" is neither pleasant nor unpleasant. "Content" is a feeling only where it carries one.
-            if emotion < len(self.labels) and self._stems[word] in self._feeling_stems:
-                continue
-            if owner != last[0] or sentences[owner][last[1] : start] not in (" ", "-"):
-                run = []
-            run, last = [*run[1 - LONGEST_PHRASE :], (self._stems[word], start)], (owner, end)
-            term: Term = ()
-            only_stop_words = True
-            for stem, first in reversed(run):
-                term, only_stop_words = (stem, *term), only_stop_words and stem in self._stop_stems
-                if not only_stop_words:
-                    yield owner, term, (first, end)
