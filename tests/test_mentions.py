@@ -83,6 +83,13 @@ def described(target):
         ("She wrote an angry letter.", "angry", "She", None),
         ("She received an angry letter.", "angry", None, None),
         ("The delay caused the passengers great anxiety.", "anxiety", "the passengers", "The delay"),
+        ("What annoys me is the constant noise.", "annoys", "me", "the constant noise"),
+        ("The thing I hate most is the battery.", "hate", "I", "the battery"),
+        ("Much to my surprise, it worked.", "surprise", "my", "it worked"),
+        ("The letter left her in despair.", "despair", "her", "The letter"),
+        ("Darcy's pride offended Elizabeth.", "offended", "Elizabeth", "Darcy's pride"),
+        ("He was mocked and despised by his neighbours.", "despised", "his neighbours", "He"),
+        ("It scares me how much he knows.", "scares", "me", "how much he knows"),
         ("He was sad for a week.", "sad", "He", None),
         ("She was too scared to move.", "scared", "She", None),
         ("I was so angry that I left.", "angry", "I", None),
@@ -99,6 +106,11 @@ def test_the_parts_follow_the_construction(nlp, text, cue, experiencer, cause):
 )
 def test_no_feeling_is_no_mention(nlp, text):
     assert nlp(text)._.emotion_mentions == []
+
+
+@pytest.mark.parametrize("text", ["The noise that scared her came again.", '"Go away," she said angrily.'])
+def test_the_words_around_a_named_feeling_are_no_second_mention(nlp, text):
+    assert [mention.kind for mention in nlp(text)._.emotion_mentions] == ["named"]
 
 
 def test_an_event_is_the_cause_of_the_feeling_that_it_implies(nlp):
@@ -132,6 +144,11 @@ def test_a_feeling_with_no_other_owner_is_the_writers(nlp, text, by_writer):
 def test_any_detector_and_emotions(components, config, emotion):
     [mention] = load(*components, **config)("Anna was afraid of the dog.")._.emotion_mentions
     assert (mention.emotion, *parts(mention), mention.character) == (emotion, "afraid", "Anna", "of the dog", "Anna")
+
+
+def test_a_person_feels_the_words_of_a_users_own_emotion():
+    nlp = load(("unsed", {"emotions": {"hunger": ["hungry", "starving"], "fear": ["afraid"]}, "threshold": 0}))
+    assert [parts(m) for m in nlp("Tom was hungry and not afraid.")._.emotion_mentions] == [("hungry", "Tom", None)]
 
 
 def by_hand(nlp):

@@ -81,9 +81,21 @@ def as_cause(thing: Token | None, word: Token, lists: WordLists) -> Span | None:
     thing = antecedent(thing, lists)
     if thing.lower_ in lists.placeholders and thing.i < word.i and (meant := _postponed(word, lists)):
         return meant
+    if named_later := _after_copula(thing, word, lists):
+        return named_later
     whole = phrase(thing)
     # "The noise that scared her" would hold the feeling in its own cause.
     return whole if whole and not whole.start <= word.i < whole.end else noun_phrase(thing)
+
+
+def _after_copula(thing: Token, word: Token, lists: WordLists) -> Span | None:
+    """The "noise" of "what annoys me is the noise" and of "the thing I hate is the noise"."""
+    if thing.lower_ not in lists.blanks:
+        return None
+    own = clause_head(word)
+    subject = own.head if own.dep_ == "relcl" else next((t for t in (word, *word.ancestors) if t.dep_ == "csubj"), None)
+    meant = subject and subject.dep_ in SUBJECTS and child(subject.head, "attr", "ccomp", "xcomp")
+    return phrase(meant) if meant and meant.i > word.i else None
 
 
 def _postponed(word: Token, lists: WordLists) -> Span | None:
@@ -106,7 +118,9 @@ def _starting_at(start: Token, word: Token, lists: WordLists) -> Span | None:
     text = start.lower_
     if start.dep_ in ("mark", "aux", "advmod") and start.head.i > start.i:
         opens = text in lists.reasons or text in lists.cause_prepositions
-        return phrase(start.head, start.i) if opens and not _is_result(start, word, lists) else None
+        # "How" in "how much I love him" hangs on "much".
+        head = clause_head(start) if start.dep_ == "advmod" and clause_head(start).i > start.i else start.head
+        return phrase(head, start.i) if opens and not _is_result(start, word, lists) else None
     if text in lists.cause_prepositions or (text == "in" and word.lower_ in lists.taking_in):
         if _tells_when(start, lists):
             return None

@@ -37,10 +37,10 @@ class Cue(NamedTuple):
 
 def find_cues(doc: Doc, words: ScoredWords, lists: WordLists) -> Iterator[Cue]:
     pooling, alone = words.header.pooling, words.each_word
-    places = np.flatnonzero(alone.winners < len(pooling.labels))
+    places = np.flatnonzero(pooling.reaches(alone.scores).any(axis=1) & (alone.winners < len(pooling.labels)))
     if not len(places):
         return
-    strong = pooling.carried(words.vectors[places] / np.float32(PLAINNESS)) < len(pooling.labels)
+    strong = pooling.carried(np.divide(words.vectors[places], PLAINNESS, dtype=np.float32)) < len(pooling.labels)
     covered = 0
     for place, label, is_strong in zip(places.tolist(), alone.winners[places].tolist(), strong.tolist(), strict=True):
         if words.effects[place] in _NO_FEELING or _ONLY_QUALIFIES[words.roles[place]]:

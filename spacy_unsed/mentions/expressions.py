@@ -19,8 +19,8 @@ from .syntax import (
 )
 
 
-def named_parts(word: Token, lists: WordLists) -> Parts | None:
-    """For a word that names or shows a feeling, and otherwise None."""
+def named_parts(word: Token, lists: WordLists, is_users: bool = False) -> Parts | None:
+    """For a word that names or shows a feeling, and otherwise None. No list holds the words of a user's own emotion."""
     text, pos = word.lower_, word.pos_
     if text in lists.nouns and (
         pos in NOMINAL
@@ -35,7 +35,9 @@ def named_parts(word: Token, lists: WordLists) -> Parts | None:
         return stirring_parts(word, lists, Kind.NAMED)
     if pos == "ADV":
         return adverb_parts(word, lists)
-    # A user's own emotions have words that no list holds, but "felt" shows what they are.
+    if is_users and (pos == "ADJ" or (pos == "NOUN" and child(word, "poss"))):
+        return felt_parts(word, lists, only_people=True) if pos == "ADJ" else noun_parts(word, lists)
+    # Whatever is felt is a feeling.
     first = first_conjunct(word)
     if first.head.lemma_ == "feel" and text not in lists.vessels and first.dep_ in (*PREDICATES, "dobj"):
         return noun_parts(word, lists) if pos == "NOUN" else felt_parts(word, lists, only_people=True)

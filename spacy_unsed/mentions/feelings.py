@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
+from ..language.emotions import bundled_catalogue
 from ..results.words import ScoredWords, words_of
 from .constructions import Parts
 from .cues import Cue, find_cues
@@ -28,7 +29,8 @@ def find_feelings(doc: Doc, record: str, lists: WordLists) -> list[Feeling]:
     named: list[Feeling] = []
     others: list[Cue] = []
     for cue in find_cues(doc, words, lists):
-        if parts := idiom_parts(cue.idiom, lists) if cue.idiom else named_parts(cue.word, lists):
+        is_users = labels[cue.label] not in bundled_catalogue().seeds
+        if parts := idiom_parts(cue.idiom, lists) if cue.idiom else named_parts(cue.word, lists, is_users):
             if not _is_no_one(parts.experiencer, lists):
                 named.append(Feeling(labels[cue.label], cue.score, cue.span, parts))
         elif cue.is_strong:

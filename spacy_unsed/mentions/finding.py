@@ -88,6 +88,7 @@ class Finder:
 
         kind, feeler, cause, voiced = feeling.parts
         who = noun_phrase(feeler) if feeler else None
+        cause = None if cause and who and cause == who else cause
         found = Found(
             feeling.emotion,
             feeling.score,

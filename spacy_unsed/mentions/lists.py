@@ -89,6 +89,7 @@ class WordLists:
     no_one: Words
     quantities: Words
     supposing: Words
+    blanks: Words
     so: Words
     too: Words
     endearments: Words

@@ -28,13 +28,11 @@ def noun_parts(word: Token, lists: WordLists) -> Parts:
     first = first_conjunct(word)
     owner = child(word, "poss") or child(first, "poss")
     of = object_of(word, ("of",))
-    # "To her horror, the door was open".
-    is_aside = first.dep_ == "pobj" and first.head.lower_ == "to" and first.head.head.pos_ in VERBAL
-    is_aside = is_aside and (first.head.i < first.head.head.i or first.head.nbor(-1).text == ",")
-    if not owner and of and (is_aside or word.lower_ not in lists.directed_nouns):
+    aside = _aside(first)
+    if not owner and of and (aside or word.lower_ not in lists.directed_nouns):
         owner = person_behind(of, lists)
-    if is_aside and owner:
-        return Parts(kind, owner, rest_of_clause(first.head.head, first.head.i, first.head.right_edge.i + 1))
+    if aside and owner:
+        return Parts(kind, owner, rest_of_clause(aside.head, aside.left_edge.i, aside.right_edge.i + 1))
     holder, giver = holder_of(word, lists)
     feeler = antecedent(owner, lists) if owner else holder
     cause = complement(word, lists)
@@ -48,6 +46,18 @@ def noun_parts(word: Token, lists: WordLists) -> Parts:
         cause = complement(verb, lists)
     cause = cause or as_cause(giver, word, lists) or reason(word, lists)
     return Parts(kind, feeler, cause, voiced=first.dep_ in ("attr", "ROOT") and not child(first.head, "expl"))
+
+
+def _aside(noun: Token) -> Token | None:
+    """The head of "to her horror" or "much to my surprise", where that stands apart from its clause."""
+    if noun.dep_ != "pobj" or noun.head.lower_ != "to":
+        return None
+    head = (
+        noun.head.head if noun.head.head.pos_ in ("ADV", "ADJ") and noun.head.head.i == noun.head.i - 1 else noun.head
+    )
+    start = head.left_edge
+    is_apart = head.i < head.head.i or (start.i > 0 and start.nbor(-1).text == ",")
+    return head if head.head.pos_ in VERBAL and is_apart else None
 
 
 def holder_of(noun: Token, lists: WordLists) -> tuple[Token | None, Token | None]:

@@ -21,6 +21,9 @@ from .syntax import (
 
 def verb_parts(word: Token, lists: WordLists) -> Parts:
     text, target = word.lower_, child(word, "dobj")
+    if target is None and (name := child(word, "npadvmod")) and name.pos_ == "PROPN" and name.left_edge.i == word.i + 1:
+        # The parser may take a name straight after its verb for someone addressed.
+        target = name
     if target is None and (joined := child(word, "conj")) and joined.i - word.i == 2 and joined.tag_ == word.tag_:
         # "She loved and admired him".
         target = child(joined, "dobj")
@@ -46,9 +49,8 @@ def verb_parts(word: Token, lists: WordLists) -> Parts:
         # "She smiled to the door" tells where, not why.
         cause = None if cause and cause[0].lower_ in lists.directions and cause[0].pos_ == "ADP" else cause
         return Parts(Kind.SHOWN, person_behind(subject, lists), cause, voiced=subject is None)
-    if child(word, "auxpass", "agent") or (word.tag_ == "VBN" and word.dep_ in ("amod", "acl")):
-        agent = child(word, "agent")
-        return Parts(Kind.NAMED, agent and child(agent, "pobj"), as_cause(subject, word, lists))
+    if not target and _is_passive(word):
+        return Parts(Kind.NAMED, object_of(word, ("by",)), as_cause(subject, word, lists))
     cause = as_cause(target, word, lists) or stated_cause(word, lists)
     return Parts(Kind.NAMED, _feeler(subject, lists), cause, voiced=subject is None or subject.lower_ == text)
 
@@ -111,6 +113,12 @@ def adverb_parts(word: Token, lists: WordLists) -> Parts | None:
     if is_comment or not (person := person_behind(subject, lists)):
         return Parts(Kind.NAMED, None, rest_of_clause(verb, word.i, word.i + 1), voiced=True)
     return Parts(Kind.NAMED, person, reason(word, lists))
+
+
+def _is_passive(verb: Token) -> bool:
+    if verb.dep_ == "conj" and verb.tag_ == "VBN" and not child(verb, "aux", "nsubj"):
+        return any(child(other, "auxpass") for other in (verb, *verb.conjuncts))
+    return bool(child(verb, "auxpass", "agent")) or (verb.tag_ == "VBN" and verb.dep_ in ("amod", "acl"))
 
 
 def _feeler(token: Token | None, lists: WordLists) -> Token | None:
