@@ -90,6 +90,7 @@ def described(target):
         ("Darcy's pride offended Elizabeth.", "offended", "Elizabeth", "Darcy's pride"),
         ("He was mocked and despised by his neighbours.", "despised", "his neighbours", "He"),
         ("It scares me how much he knows.", "scares", "me", "how much he knows"),
+        ("She noticed the fear at once.", "fear", None, None),
         ("He was sad for a week.", "sad", "He", None),
         ("She was too scared to move.", "scared", "She", None),
         ("I was so angry that I left.", "angry", "I", None),
@@ -111,6 +112,14 @@ def test_no_feeling_is_no_mention(nlp, text):
 @pytest.mark.parametrize("text", ["The noise that scared her came again.", '"Go away," she said angrily.'])
 def test_the_words_around_a_named_feeling_are_no_second_mention(nlp, text):
     assert [mention.kind for mention in nlp(text)._.emotion_mentions] == ["named"]
+
+
+@pytest.mark.parametrize(
+    ("text", "experiencer"),
+    [("She finally passed her driving test.", "She"), ("He insulted her.", "her"), ("The app keeps crashing.", None)],
+)
+def test_whom_an_event_befalls(nlp, text, experiencer):
+    assert [parts(mention)[1:] for mention in nlp(text)._.emotion_mentions] == [(experiencer, text[:-1])]
 
 
 def test_an_event_is_the_cause_of_the_feeling_that_it_implies(nlp):

@@ -14,6 +14,7 @@ from .syntax import (
     child,
     clause_head,
     first_conjunct,
+    is_person,
     person_behind,
     subject_of,
 )
@@ -92,9 +93,9 @@ def _has_happened(verb: Token, lists: WordLists) -> bool:
 
 
 def _affected(word: Token, verb: Token, event: Span, lists: WordLists) -> Token | None:
-    """Whom an event befalls: whoever tells it, if they are in it, and else the person that it is done to."""
+    """Whom an event befalls: whoever tells it, if they are in it, else whom it is done to, else the only one there."""
     subject = subject_of(verb, lists)
-    # A word deep in the clause, as in "I remember her beauty", need not touch anyone in it.
+    # A word deep in the clause, as in "I met the owner of the stolen car", need not touch anyone in it.
     if verb not in (word, word.head) and not (word.dep_ == "pobj" and word.head.head == verb):
         return None
     for token in (subject, *event) if subject else event:
@@ -105,7 +106,10 @@ def _affected(word: Token, verb: Token, event: Span, lists: WordLists) -> Token 
         return subject and child(subject, "poss")
     if child(verb, "auxpass") or verb.lower_ in lists.befalling_verbs or verb.lower_ in lists.meeting_verbs:
         return person_behind(subject, lists)
-    return person_behind(child(word, *OBJECTS), lists) if word == verb else None
+    others = [token for token in event if token.i > verb.i and token.dep_ != "poss" and is_person(token, lists)]
+    if not others:
+        return person_behind(subject, lists)
+    return others[0] if word == verb and others[0].dep_ in OBJECTS else None
 
 
 def _same_person(subject: Token, pronoun: Token, lists: WordLists) -> bool:

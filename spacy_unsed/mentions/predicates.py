@@ -30,7 +30,8 @@ def verb_parts(word: Token, lists: WordLists) -> Parts:
     if target is None and word.dep_ == "relcl" and child(word, "nsubj") and text in lists.feeling_verbs:
         own_subject = child(word, "nsubj")
         target = word.head if own_subject and own_subject.lower_ not in lists.relatives else None
-    subject = subject_of(word, lists)
+    # "His loving you".
+    subject = child(word, "poss") or subject_of(word, lists)
     if text in lists.stirring_verbs:
         if target and target.lower_.endswith(("self", "selves")):
             return Parts(Kind.NAMED, _feeler(subject, lists), stated_cause(word, lists, target))
