@@ -47,7 +47,8 @@ def searches(group):
         return [
             (encoded, "TEACHER", (0.5, 1)),
             (encoded, "STUDENT", (0, 0.25, 0.7)),
-            (encoded, "ENCODER_SCALE", (1, 8)),
+            (encoded, "ENCODER_SCALE", (0.7, 3)),
+            (encoded, "NAMED_SHARE", (0, 2)),
         ]
     return {
         default: [

@@ -65,10 +65,7 @@ class Analyser:
         if isinstance(self.nlp.tokenizer, Tokenizer):
             self.nlp.tokenizer.max_cache_size = _REMEMBERED_RUNS
         analysis, tokens = self.component.method.docs(list(self._docs(texts)))
-        extents = tokens.attributes[:, 1:].astype(np.int64).repeat(tokens.word_counts, axis=0)
-        if tokens.extents is not None:
-            extents = np.where(tokens.extents[:, 1:], tokens.extents, extents)
-        starts, lengths = extents.T
+        starts, lengths = tokens.word_extents().T
         heads = np.flatnonzero(np.frombuffer(analysis.roles, np.uint8) != Role.JOINED)
         ends = starts + lengths
         ends[heads] = np.maximum.reduceat(ends, heads)

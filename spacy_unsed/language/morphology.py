@@ -4,7 +4,7 @@ import gzip
 import json
 import re
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata
@@ -73,6 +73,12 @@ def inflections(word: str, lang: str) -> list[str]:
     for lemma in _lemmas(word):
         forms += _forms(lemma)
     return list(dict.fromkeys(forms))
+
+
+def in_dictionary(words: Sequence[str], stemmer: Stemmer) -> list[bool]:
+    """Whether each is a form of a word in spaCy's index of lemmas."""
+    known = set(stemmer.stems(frozenset().union(*_index(stemmer.lang).values())))
+    return [stem in known for stem in stemmer.stems(words)]
 
 
 def _lemmas(word: str) -> list[str]:

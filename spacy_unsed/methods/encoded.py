@@ -15,6 +15,7 @@ from ..errors import UnsedError
 from ..language.emotions import Emotion
 from ..language.roles import IS_KNOWN, IS_WORD, SENTENCE_ENDS, Role, flags, last_of_phrase
 from ..scoring.network import CEILING
+from ..scoring.network_inputs import Voice
 from ..scoring.pooling import Floats, odds_factors
 from ..settings import Settings
 from ..tables.folder import Tables
@@ -27,12 +28,13 @@ from .lookup import Words
 from .protocol import text_starts
 from .sentence_encoder import PROBE, SentenceEncoder
 
-WHOLE = 127
 MOST_PIECES = 127
 """A longer text is encoded sentence by sentence, and a longer sentence in parts."""
 TEACHER, STUDENT = 0.75, 0.45
 """The powers of the two models' odds. The teacher knows events better, and the network named feelings."""
-ENCODER_SCALE = 4.0
+ENCODER_SCALE = 1.4
+NAMED_SHARE = 0.8
+"""How much of the network's own evidence is kept on the words that name a feeling."""
 _TINY = np.float32(1e-9)
 _IS_END = flags(*SENTENCE_ENDS)
 
@@ -86,6 +88,8 @@ class Encoded(Learned):
                 np.add.at(pushes, owners, (pieces @ self._head_on_pieces)[: len(owners)])
                 own = slice(owners[0], last_of_phrase(words.roles, owners[-1]) + 1)
                 values[own] += _dealt(encoding @ self._head + self._bias, pushes[own], network[own], kinds[own])
+        named = self._rows.voices.take(words.rows) == Voice.UNLESS_CANCELLED
+        values[named] += NAMED_SHARE * network[named]
         return np.asarray(np.einsum("ij,jk->ik", values, shares))
 
     def _passages(self, words: Words, docs: Sequence[Doc], tokens: Tokens) -> Iterator[Passage]:
@@ -116,7 +120,7 @@ class Encoded(Learned):
 
 def _parts(owners: NDArray[np.intp], kinds: NDArray[np.uint8]) -> Iterator[tuple[int, int]]:
     closing = _IS_END.take(kinds[owners])
-    ends = (np.flatnonzero(closing[:-1] & ~closing[1:]) + 1).tolist() if len(owners) > WHOLE else []
+    ends = (np.flatnonzero(closing[:-1] & ~closing[1:]) + 1).tolist() if len(owners) > MOST_PIECES else []
     for start, end in pairwise([0, *ends, len(owners)]):
         yield from pairwise([*range(start, end, MOST_PIECES), end])
 

@@ -8,13 +8,14 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..language.emotions import NEUTRAL, Emotion
+from ..language.roles import CONTENT, Role, capitalised
 from ..scoring.effects import WEIGHTS, Effect
 from ..scoring.network import CEILING, ContextNetwork
 from ..scoring.network_inputs import CAN_CARRY, Voice
 from ..scoring.pooling import Floats, Pooling
 from ..settings import Settings
 from ..tables.folder import Tables
-from ..text.lexicon import CASE_BITS, UNKNOWN
+from ..text.lexicon import CASE_BITS, MIXED, TITLE, UNKNOWN
 from ..text.reading import Tokens
 from .entries import Entries
 from .kinship import balanced, feeling_shares
@@ -73,6 +74,12 @@ class Learned(Lookup):
         self._fixed[seed_rows, :-SIDES], matrix[seed_rows, :-SIDES] = True, 0
         matrix[seed_rows, seed_columns] = FIXED_ODDS
         reader = entries.reader(roles, self._override(entries, matrix))
+        if "proper" in network:
+            by_case = reader.roles.reshape(-1, 1 << CASE_BITS)
+            proper = network["proper"].take(self._rows.rows) & learned & ~self._fixed[:, 0]
+            by_case[np.ix_(proper & np.isin(by_case[:, TITLE], list(capitalised(*CONTENT))), (TITLE, MIXED))] = (
+                capitalised(Role.NAME)[0]
+            )
         self._can_carry = CAN_CARRY[Effect.NONE].take(reader.roles[:: 1 << CASE_BITS])
         if floor or tables.head:
             speaking = (self._rows.voices != Voice.NEVER) | ~learned

@@ -23,6 +23,8 @@ FAINT = 5.0
 BLOCK = 4000
 """Words that go through the layers at once, so that they stay in the processor's cache."""
 _ACTIVATION_GRID, _WEIGHT_GRID = 128, 512
+_MOST = 2.0**20
+"""No activation comes near it. Clipping is four times as fast as np.maximum."""
 _OPS = NumpyOps()
 
 
@@ -49,13 +51,15 @@ class ContextNetwork:
 
     def alone(self, shares: Floats) -> Floats:
         """The evidence of each row, with no context."""
+        columns = _with_total(shares)
         return np.concatenate(
-            [_evidence(self._own[i : i + BLOCK].copy(), shares) for i in range(0, len(self._own), BLOCK)]
+            [_evidence(self._own[i : i + BLOCK].copy(), columns) for i in range(0, len(self._own), BLOCK)]
         )
 
     def evidence(self, inputs: Inputs, shares: Floats) -> tuple[NDArray[np.intp], Floats]:
         """The places of the words that can carry a feeling, and their odds. `shares` deals feelings to columns."""
-        found = [_evidence(self._logits(block), shares) for block in _blocks(inputs)]
+        columns = _with_total(shares)
+        found = [_evidence(self._logits(block), columns) for block in _blocks(inputs)]
         return inputs.places[inputs.carries], np.concatenate(found)
 
     def _logits(self, inputs: Inputs) -> Floats:
@@ -68,7 +72,7 @@ class ContextNetwork:
         first += self._window.take(3 * layout.after + 2, axis=0)
         changed = inputs.states.nonzero()[0]
         first[changed] += self._states.take(inputs.states.take(changed), axis=0)
-        np.maximum(first, 0, out=first)
+        first.clip(0, _MOST, out=first)
         second = _activated(
             padded.take(layout.taps, axis=0).reshape(len(layout.taps), -1) @ self._near, self._near_bias
         )
@@ -82,21 +86,21 @@ class ContextNetwork:
 
 def _activated(sums: Floats, bias: Floats) -> Floats:
     sums += bias
-    return np.rint(np.maximum(sums, 0, out=sums), out=sums)
+    return np.rint(sums.clip(0, _MOST, out=sums), out=sums)
 
 
-def _evidence(logits: Floats, shares: Floats) -> Floats:
-    """The logits are used up."""
-    if not len(logits):
-        return np.zeros((0, shares.shape[1]), dtype=np.float32)
+def _with_total(shares: Floats) -> NDArray[np.float64]:
+    return np.concatenate((shares, np.ones((len(shares), 1))), axis=1)
+
+
+def _evidence(logits: Floats, shares: NDArray[np.float64]) -> Floats:
+    """The logits are used up. The last column of `shares` is all ones, for the total."""
     logits *= np.float32(1 / _ACTIVATION_GRID)
-    np.exp(np.minimum(logits, 40, out=logits), out=logits)
-    # Odds have too wide a range for a grid, and thinc's product adds in one order whatever the batch.
-    odds: Floats = _OPS.gemm(logits, shares)
-    totals = np.einsum("ij->i", logits)
-    totals += np.float32(CEILING * np.exp(FAINT))
-    odds *= (CEILING / totals)[:, None]
-    return odds
+    np.exp(logits.clip(-60, 40, out=logits), out=logits)
+    # Odds have too wide a range for a grid. In float64, the order of the terms is lost in rounding to float32.
+    odds = logits.astype(np.float64) @ shares
+    odds *= CEILING / (odds[:, -1:] + CEILING * np.exp(FAINT))
+    return np.asarray(odds[:, :-1], dtype=np.float32)
 
 
 def _blocks(inputs: Inputs) -> Iterator[Inputs]:

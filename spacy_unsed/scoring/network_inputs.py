@@ -16,6 +16,7 @@ STATES = 3 * len(Effect)
 
 _IS_READ = ~flags(Role.HYPHEN, Role.PAUSE, Role.JOINED)
 _IS_PLEASANT = flags(Role.PLEASANT, Role.NAME_LIKE)
+[_NAME] = capitalised(Role.NAME)
 _IS_END = flags(*SENTENCE_ENDS)
 _CAPITAL = np.zeros(256, dtype=np.uint8)
 _CAPITAL[list(capitalised(*CONTENT))], _CAPITAL[list(capitalised(Role.NAME_LIKE))] = 1, 2
@@ -66,7 +67,7 @@ def network_inputs(rows: NDArray[np.intp], voices: NDArray[np.uint8], roles: byt
     capitals[0] &= 2
     states = changes * 3 + capitals
     # All names are one to the network.
-    blanked = _IS_BLANKED.take(changes).nonzero()[0]
+    blanked = (_IS_BLANKED.take(changes) | (kinds == _NAME)).nonzero()[0]
     rows[blanked], states[blanked] = UNKNOWN, 0
     carries = CAN_CARRY.take(changes.astype(np.uint16) << 8 | kinds)
     voices = voices.take(places)
@@ -98,7 +99,7 @@ def lay_out(inputs: Inputs) -> Layout:
     before, after = np.concatenate((rows[-1:], rows[:-1])), np.concatenate((rows[1:], rows[:1]))
     before[starts] = after[ends] = END
     carriers = inputs.carries.nonzero()[0]
-    counts = np.add.reduceat(inputs.carries, starts, dtype=np.int32)
+    counts = (carriers.searchsorted(ends) - carriers.searchsorted(starts)).astype(np.int32)
     first, last = starts.repeat(counts), ends.repeat(counts)
     taps = np.empty((len(carriers), len(TAPS)), dtype=np.intp)
     for column, offset in enumerate(TAPS):

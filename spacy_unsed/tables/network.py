@@ -14,7 +14,7 @@ from .archive import array_members, pack_zip, zipped_array, zipped_lines
 class Network:
     """It has a row for each special code, then for each word of the vectors, then for each of `phrases`.
 
-    docs/method.md gives the part that each array plays.
+    The arrays are the layers of training/student.py, and what training/teaching.py adds to them.
     """
 
     def __init__(self, data: bytes) -> None:

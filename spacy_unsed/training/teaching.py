@@ -1,11 +1,14 @@
 """From examples and unlabelled sentences to the network: a teacher is fitted, and a student learns from both."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from ..language.emotions import NEUTRAL, resolve_emotions
+from ..language.morphology import in_dictionary
 from ..language.roles import CHARGED, Role, flags
 from ..methods.by_rules import rules_method
 from ..methods.choosing import chosen_emotions, make_method
@@ -25,6 +28,7 @@ from .examples import Example, label_shares
 from .student import Course, train
 from .teacher import fit_head
 from .variants import respelt
+from .vocabulary import MID_SENTENCE
 
 REPEATS = 3
 """How often an epoch shows each example. It shows fewer of the teacher's sentences each time, down to LAST_SHARE."""
@@ -82,6 +86,7 @@ def teach(
         embeddings = student.embed(torch.arange(len(features))).numpy()
     arrays = student.arrays() | {"roles": roles[rows.origins], "naming": naming[rows.origins]}
     arrays |= {"teacher": head.weights, "teacher_bias": head.bias, "probe": encoder.encode([PROBE], "")[0]}
+    arrays["proper"] = _proper([reader.lexicon.names[row] for row in rows.origins], [*texts, *sentences], plain)
     arrays["priors"] = targets.mean(axis=0)[:-1]
     description = {"teacher": encoder.public_name, "examples": len(examples), "sentences": len(sentences)}
     return tables.changed(network=Part(description, Network.pack(feelings, rows.phrases, embeddings, arrays)))
@@ -106,3 +111,15 @@ def _features(tables: Tables, named: Lookup, rows: NetworkRows) -> Floats:
         table[lexicon.rows[" ".join(phrase)]] = table[[lexicon.find(word) for word in meaning]].mean(axis=0)
     rarity = np.log(np.arange(len(lexicon)) + 10) / 10
     return np.asarray(np.column_stack((table, rarity, 2 * named.word_values()))[rows.origins], dtype=np.float32)
+
+
+def _proper(words: Sequence[str], texts: Sequence[str], tables: Tables) -> NDArray[np.bool_]:
+    """Which words are names if they have a capital. The corpus's own list lacks most names from other cultures."""
+    inside = Counter(word for text in texts for word in MID_SENTENCE.findall(text))
+    listed = in_dictionary(words, tables.stemmer)
+    return np.array(
+        [
+            word.isalpha() and (inside[word.title()] > 2 * inside[word] + 1 or not (is_listed or inside[word] > 2))
+            for word, is_listed in zip(words, listed, strict=True)
+        ]
+    )
