@@ -78,6 +78,11 @@ LABELS = {
         "Ask Dr. Savage.": "neutral",
         "Elizabeth Darling called.": "neutral",
     },
+    "speech tag": {
+        "“This way,” cried Ann.": "neutral",
+        "When it was over, she cried.": "sadness",
+        "Ann cried all night.": "sadness",
+    },
     "address": {"https://example.com/happy/love @angry_bird sad@example.org": "neutral"},
     "plain": {"The report is due on Friday.": "neutral", "Restart the router and check the cable.": "neutral"},
     "other language": {

@@ -87,7 +87,7 @@ def test_a_set_keeps_the_labels_that_the_rows_lack(tmp_path):
 
 
 def test_fitting_again_starts_afresh(fitted):
-    again = Detector(overrides={"neutral": ["fee"]}).fit(TEXTS[15:], LABELS[15:]).fit(TEXTS, LABELS)
+    again = Detector(overrides={"neutral": ["fee"]}).fit(TEXTS[:40], ["one", "other"] * 20).fit(TEXTS, LABELS)
     assert again.scores(TEXTS).tolist() == fitted.scores(TEXTS).tolist()
 
 

@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import UnsedError
+from ..language.pack import pack_for
 from ..mentions.finding import INSTALL_PARSER, Extent, Finder, Found
 from ..mentions.lists import lists_for
 from ..mentions.pieces import Piece, pieces_of
@@ -53,7 +54,7 @@ def has_parser() -> bool:
 
 
 def can_find_mentions(analyser: Analyser) -> bool:
-    return analyser.component.lang == "en" and analyser.nlp.has_pipe("parser")
+    return bool(pack_for(analyser.component.lang).mentions) and analyser.nlp.has_pipe("parser")
 
 
 def default_parser() -> str:

@@ -35,6 +35,9 @@ FORMATS = "csv, tsv, xlsx, xls, ods, json, jsonl, srt, vtt or txt"
 HeaderOption = Annotated[
     int | None, Option(min=0, help="The row of a table's header, or 0 for none. [default: the first, below any title]")
 ]
+TableOutput = Annotated[
+    Path | None, Option("--output", "-o", help="Where to write; its suffix sets the format. [default: standard output]")
+]
 QuotesOption = Annotated[
     bool | None,
     Option("--quotes/--no-quotes", help="Whether quotation marks enclose cells in CSV or TSV, or are text."),

@@ -1,29 +1,21 @@
 """`unsed label`"""
 
-from pathlib import Path
-from typing import Annotated
-
-from typer import Option
-
 from ..analysis.labelling import Labeller
 from ..files.sheets import output_format, write_sheet
 from ..files.terminal import note
-from .inputs import Source, with_progress
+from .inputs import Source, TableOutput, with_progress
 from .options import DetectorOptions
 
 
 def label(
     *,
     source: Source,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", help="Where to write; its suffix sets the format. [default: standard output]"),
-    ] = None,
+    output: TableOutput = None,
     options: DetectorOptions,
 ) -> None:
     """Label each row of a table, or each line, sentence, paragraph or chapter of a text.
 
-    Adds the label, a score for each emotion, the words that decided it, and the share of words known.
+    Adds the label, a score for each emotion, the words that decided it, the share of words known, and the valence.
 
     Example: unsed label reviews.csv --column review --output labelled.csv
     """

@@ -20,7 +20,7 @@ from ..files.sheets.sheet import Row, cell_text, tally
 from ..files.terminal import note
 from ..mentions.cast import read_characters
 from ..mentions.quotations import has_dialogue
-from .inputs import Source, with_progress
+from .inputs import Source, TableOutput, with_progress
 from .options import DetectorOptions
 
 COLUMNS = ["start", "end", "emotion", "score", "cue", "experiencer", "character", "cause", "sentence"]
@@ -34,10 +34,7 @@ _Mentioned = Iterator[tuple[Row, int, list[MentionRecord]]]
 def mentions(
     *,
     source: Source,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", help="Where to write; its suffix sets the format. [default: standard output]"),
-    ] = None,
+    output: TableOutput = None,
     characters: Annotated[
         Path | None, Option(help='A JSON or YAML file of names and aliases: {"Elizabeth": ["Lizzy"]}.')
     ] = None,

@@ -1,6 +1,5 @@
 """`unsed pick`"""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -9,7 +8,7 @@ from ..analysis.labelling import Labeller
 from ..analysis.picking import rows_to_label
 from ..files.sheets import output_format, write_sheet
 from ..files.terminal import note
-from .inputs import Source, with_progress
+from .inputs import Source, TableOutput, with_progress
 from .options import DetectorOptions
 
 
@@ -17,10 +16,7 @@ def pick(
     *,
     source: Source,
     count: Annotated[int, Option("--count", "-n", min=1, help="How many rows to pick.")] = 300,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", help="Where to write; its suffix sets the format. [default: standard output]"),
-    ] = None,
+    output: TableOutput = None,
     options: DetectorOptions,
 ) -> None:
     """Pick the rows most worth labelling, with an empty column for your labels, for `unsed train`.

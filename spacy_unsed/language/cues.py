@@ -11,7 +11,7 @@ from .morphology import inflections
 from .roles import LETTERED, Role
 
 Phrase = tuple[str, ...]
-SECTIONS = ("abbreviations", "opposites", "alike", "slots", "roles", "respellings", "glosses")
+SECTIONS = ("abbreviations", "opposites", "alike", "speech_verbs", "slots", "roles", "respellings", "glosses")
 
 _CUE_ROLES = {role.name.lower(): role for role in (*LETTERED, Role.IDENTITY)}
 
@@ -29,6 +29,8 @@ class Cues:
     """Patterns such as "un*" and "*less"."""
     alike: list[list[str]]
     """Words that the network must not tell apart, such as "he" and "she"."""
+    speech_verbs: list[str]
+    """Words of feeling that mean only "said" beside a quotation."""
 
     def words(self, role: Role) -> list[str]:
         return [" ".join(phrase) for phrase, its_role in self.roles.items() if its_role == role]
@@ -56,6 +58,7 @@ def parse_cues(text: str, lang: str) -> Cues:
             abbreviations=_entries(data.get("abbreviations", "")),
             opposites=_entries(data.get("opposites", "")),
             alike=[entry.split() for entry in _entries(data.get("alike", ""))],
+            speech_verbs=_entries(data.get("speech_verbs", "")),
         )
     except (tomllib.TOMLDecodeError, KeyError, AttributeError, TypeError) as error:
         problem = f"the name {error} is unknown" if isinstance(error, KeyError) else error

@@ -98,7 +98,8 @@ class Entries:
         if len(self.lexicon) > FULL_VOCABULARY:
             cased_rules.append(foreign)
         table, syntax = role_table(self.lexicon, roles, self.cues, fixed), use_syntax if self.settings.syntax else None
-        return WordReader(self.lexicon, table, rules, cased_rules, syntax, self.tables.literal)
+        verbs = {self.lexicon.find(verb) for verb in self.cues.speech_verbs if rules} - {UNKNOWN, *self.overridden}
+        return WordReader(self.lexicon, table, rules, cased_rules, syntax, self.tables.literal, sorted(verbs))
 
 
 def lexicon_of(tables: Tables, entries: Iterable[str] = ()) -> Lexicon:

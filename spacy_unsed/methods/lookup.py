@@ -10,9 +10,9 @@ from spacy.tokens import Doc
 from ..errors import UnsedError
 from ..scoring.effects import WEIGHTS, Change, Context, Rule
 from ..scoring.pooling import Floats, Pooling
-from ..scoring.rules import find_context
+from ..scoring.rules import find_context, speech_tags
 from ..text.cache import Codes
-from ..text.lexicon import Lexicon, rows_of
+from ..text.lexicon import CASE_BITS, Lexicon, rows_of
 from ..text.reading import Reader, Tokens
 from .protocol import Analysis, Node, text_starts
 from .word_roles import Roles
@@ -32,9 +32,12 @@ class WordReader:
         cased_rules: Sequence[Rule] = (),
         syntax: SyntaxRule | None = None,
         literal: bool = False,
+        speech_verbs: Sequence[int] = (),
     ) -> None:
-        """`roles` has the role of each code. `literal` is as for `Reader`."""
+        """`roles` has the role of each code. `literal` is as for `Reader`. `speech_verbs` are rows."""
         self.lexicon, self.roles, self.rules, self.cased_rules, self.syntax = lexicon, roles, rules, cased_rules, syntax
+        self._is_speech_verb = np.zeros(len(roles), dtype=bool)
+        self._is_speech_verb[[row << CASE_BITS for row in speech_verbs]] = True
         self._reader = Reader(lexicon, roles, literal)
 
     def texts(self, texts: Sequence[str]) -> "Words":
@@ -49,7 +52,9 @@ class WordReader:
 
     def _words(self, codes: Codes) -> "Words":
         roles = self.roles.take(codes).tobytes()
-        return Words(rows_of(codes), roles, find_context(roles, self.rules, self.cased_rules))
+        context = find_context(roles, self.rules, self.cased_rules)
+        context.apply(speech_tags(roles, self._is_speech_verb.take(codes).nonzero()[0].tolist()))
+        return Words(rows_of(codes), roles, context)
 
 
 class Words(NamedTuple):

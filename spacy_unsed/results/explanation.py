@@ -31,6 +31,7 @@ _NOTES = {
     Effect.DENIAL: "denies something pleasant",
     Effect.NAME: "part of a name",
     Effect.FOREIGN: "in another language",
+    Effect.SPEECH_TAG: "only tells who speaks",
     Effect.AVERAGED: "averaged with its modifier",
 }
 CHANGED = 3.0
@@ -108,13 +109,13 @@ def explain(target: Doc | Span, extension: str = "emotion") -> Explanation:
     origin = target[0].idx if len(target) else 0
     largest = float(contributions.max(initial=0))
     floor = max(NOTABLE * largest, min(FAINT, largest) if pooling.rule in ("odds", "peak") else 0)
-    words = []
+    words, changes = [], _learned_changes(scored, stretch, pooling)
     for place, row in enumerate(contributions.tolist(), stretch.start):
         role = scored.roles[place]
         if role in MARK_ROLES or role == Role.JOINED:
             continue
         start, end = _extent(scored, place, stretch.stop)
-        learned = _learned_change(scored, place, pooling)
+        learned = changes.get(place, "")
         context = _context(scored, place) or learned
         muted = context and (role in _OF_FEELING or pooling.rule == "mean" or learned.startswith(_WEAKENED))
         notable = bool(muted) or (max(row) > 0 and max(row) >= floor)
@@ -148,19 +149,23 @@ def _context(scored: ScoredWords, place: int) -> str:
     return f"{note} by {' '.join(scored.text[start:end].split())}"
 
 
-def _learned_change(scored: ScoredWords, place: int, pooling: Pooling) -> str:
-    """How the network's value for a word differs from the word's own."""
-    label, before = scored.alone[place].tolist()
-    vector = scored.vectors[place]
-    if not before >= 0:
-        return ""
-    had, has = pooling.carried(np.array([[before], [vector.max()]], dtype=np.float32)) == 0
-    own = pooling.labels[int(label)]
-    if has and had and vector[int(label)] * CHANGED < vector.max():
-        return f"turned from {own} by its context"
-    if had and vector.max() * CHANGED < before:
-        return f"{_WEAKENED} from {own} by its context"
-    return "drawn from its context" if has and not had and before * CHANGED < vector.max() else ""
+def _learned_changes(scored: ScoredWords, words: slice, pooling: Pooling) -> dict[int, str]:
+    """By place, how the network's value for a word differs from the word's own."""
+    (labels, before), vectors = scored.alone[words].T, scored.vectors[words]
+    if np.isnan(before).all():
+        return {}
+    labels, after = np.nan_to_num(labels).astype(np.intp), vectors.max(axis=1)
+    had, has = (pooling.carried(values[:, None]) == 0 for values in (before, after))
+    changes = {
+        "turned from {} by its context": has & had & (vectors[np.arange(len(labels)), labels] * CHANGED < after),
+        _WEAKENED + " from {} by its context": had & (after * CHANGED < before),
+        "drawn from its context": has & ~had & (before * CHANGED < after),
+    }
+    return {
+        words.start + word: note.format(pooling.labels[labels[word]])
+        for note, changed in changes.items()
+        for word in np.flatnonzero(changed).tolist()
+    }
 
 
 def _mark(word: Word) -> str:

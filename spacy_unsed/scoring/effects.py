@@ -21,6 +21,7 @@ class Effect(IntEnum):
     NAME = 9
     FOREIGN = 10
     AVERAGED = 11
+    SPEECH_TAG = 12
 
 
 _KEPT = {Effect.NONE: 1, Effect.INTENSIFIED: 1.3, Effect.SOFTENED: 0.75, Effect.FADED: 0.2, Effect.DENIAL: 4}

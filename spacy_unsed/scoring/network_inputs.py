@@ -20,7 +20,7 @@ _IS_PLEASANT = flags(Role.PLEASANT, Role.NAME_LIKE)
 _IS_END = flags(*SENTENCE_ENDS)
 _CAPITAL = np.zeros(256, dtype=np.uint8)
 _CAPITAL[list(capitalised(*CONTENT))], _CAPITAL[list(capitalised(Role.NAME_LIKE))] = 1, 2
-_IS_BLANKED = np.isin(np.arange(len(Effect)), (Effect.NAME, Effect.FOREIGN))
+_IS_BLANKED = np.isin(np.arange(len(Effect)), (Effect.NAME, Effect.FOREIGN, Effect.SPEECH_TAG))
 _IS_CANCELLED = np.isin(np.arange(len(Effect)), (Effect.NEGATED, Effect.UNREAL)).astype(np.uint8)
 
 # By effect and role. Words that only join others carry nothing, so that the evidence lies where a reader would look.

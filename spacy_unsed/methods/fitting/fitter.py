@@ -36,10 +36,11 @@ class Fitter:
             )
         unnamed = settings.emotions is None and not tables.saved
         self._given = [] if unnamed else chosen_emotions(tables, settings)
-        self.emotions, self._truth = emotions_to_fit(names, self._given, tables)
         if tables.head:
-            # Its cut was learned, and is learned afresh.
+            # The labels and the cut that an earlier fit brought go with it.
+            self._given = [emotion for emotion in self._given if emotion.label in tables.manifest["head"]["start"]]
             tables = tables.changed(head=None, settings={**tables.saved, "threshold": None})
+        self.emotions, self._truth = emotions_to_fit(names, self._given, tables)
         self._tables, self._settings = tables, with_saved_settings(tables, settings, self.emotions)
         method = make_method(tables, replace(self._settings, context=True), self.emotions)
         assert isinstance(method, Learned)
