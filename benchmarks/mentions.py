@@ -4,7 +4,9 @@ python benchmarks/mentions.py [--half tuning] [--speed]
 """
 
 import argparse
+import gc
 import json
+import os
 import re
 import resource
 import subprocess
@@ -91,9 +93,17 @@ def accuracy(shared: Path, half: str) -> None:
 
 
 def seconds(work: Callable[[], object]) -> float:
+    # A full collection of the earlier inputs' garbage would otherwise be charged to whichever step it fell in.
+    gc.collect()
     start = time.process_time()
     work()
     return time.process_time() - start
+
+
+def program_seconds(*arguments: str) -> float:
+    before = sum(os.times()[2:4])
+    subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+    return sum(os.times()[2:4]) - before
 
 
 def speed(shared: Path) -> None:
@@ -117,12 +127,12 @@ def speed(shared: Path) -> None:
         list(detector.pipe(docs))
         own = seconds(lambda: list(component.pipe(docs)))  # noqa: B023
         print_row(name, f"{parsing[name]:.1f}", f"{own:.2f}", f"{own / parsing[name]:.0%}")
+    start_up = program_seconds("-c", f"import spacy; spacy.load({PARSER!r})")
     with TemporaryDirectory() as folder:
-        subprocess.run([sys.executable, "-m", "spacy_unsed", "mentions", book, "-o", f"{folder}/out.csv"], check=True)
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    whole = usage.ru_utime + usage.ru_stime
-    print_head("Command, with start-up", "Times the parser's", "Memory")
-    print_row(f"{whole:.1f}", f"{whole / parsing['A novel, by paragraph']:.2f}", f"{usage.ru_maxrss / 1024:.0f} MB")
+        whole = program_seconds("-m", "spacy_unsed", "mentions", str(book), "-o", f"{folder}/out.csv")
+    parse, memory = parsing["A novel, by paragraph"], resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+    print_head("Command", "Times the parsing", "Times the parsing and spaCy's start-up", "Memory")
+    print_row(f"{whole:.1f}", f"{whole / parse:.2f}", f"{whole / (parse + start_up):.2f}", f"{memory:.0f} MB")
 
 
 if __name__ == "__main__":

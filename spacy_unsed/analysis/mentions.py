@@ -78,7 +78,8 @@ def mentions_of(
     """
     lists, record = lists_for(analyser.component.lang), record_name(analyser.component.extension)
     pieces, ahead = tee(_numbered_pieces(texts, analyser))
-    unused = [name for name, factory in analyser.nlp.pipe_factories.items() if factory in _UNUSED]
+    spare = _UNUSED if analyser.component.method.needs_docs else (*_UNUSED, "lemmatizer")
+    unused = [name for name, factory in analyser.nlp.pipe_factories.items() if factory in spare]
     docs = (
         doc
         for batch in batches((piece.text for _, _, piece in ahead), len, BATCH_CHARACTERS)

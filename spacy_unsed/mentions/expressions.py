@@ -40,7 +40,7 @@ def named_parts(word: Token, lists: WordLists, is_users: bool = False) -> Parts 
         return felt_parts(word, lists, only_people=True) if pos == "ADJ" else noun_parts(word, lists)
     # Whatever is felt is a feeling.
     first = first_conjunct(word)
-    if first.head.lemma_ == "feel" and text not in lists.vessels and first.dep_ in (*PREDICATES, "dobj"):
+    if first.head.lower_ in lists.feel and text not in lists.vessels and first.dep_ in (*PREDICATES, "dobj"):
         return noun_parts(word, lists) if pos == "NOUN" else felt_parts(word, lists, only_people=True)
     return None
 

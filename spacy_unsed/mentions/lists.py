@@ -61,6 +61,7 @@ class WordLists:
     befalling_verbs: Words
     meeting_verbs: Words
     dying_verbs: Words
+    feel: Words
     thinking_verbs: Words
     calling_verbs: Words
     speech_verbs: Words

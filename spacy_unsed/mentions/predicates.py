@@ -90,7 +90,7 @@ def stirring_parts(word: Token, lists: WordLists, kind: Kind) -> Parts:
         feeler = None
     if verb.lower_ in lists.judging_verbs and first.dep_ in ("ccomp", "oprd", "acomp", "xcomp"):
         feeler = feeler or person_behind(subject_of(verb, lists), lists)
-    if verb.lemma_ == "feel" and (person := person_behind(thing, lists)):
+    if verb.lower_ in lists.feel and (person := person_behind(thing, lists)):
         return Parts(Kind.NAMED, person, stated_cause(word, lists))
     if first.dep_ in ("amod", "compound") and verb.i > word.i:
         if verb.dep_ == "dobj" and verb.head.lower_ in lists.meeting_verbs and not person_behind(verb, lists):
