@@ -52,6 +52,7 @@ def named(mentions):
             id="a tale goes on after a heading",
         ),
         ('"I am sad."', [None]),
+        ('Jane opened the letter and read:|"I am sad to leave you."', [None]),
         ('"Come in," said Jane.|"I am sad," said a voice.', [None]),
         ('"Come in," said Mr. Hale.|"No," said Mrs. Hale.|Mr. Hale sat down.|"I am sad," said his wife.', ["Mrs. Hale"]),
         ("Elizabeth walked in. She was angry with Darcy. He was astonished.", ["Elizabeth", "Darcy"]),

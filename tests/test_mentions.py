@@ -103,7 +103,15 @@ def test_the_parts_follow_the_construction(nlp, text, cue, experiencer, cause):
 
 @pytest.mark.parametrize(
     "text",
-    ["She was not afraid.", "The train leaves at noon.", '"Look at the clock!" cried Jane.', "I met Mr. Joy.", "", " "],
+    [
+        "She was not afraid.",
+        "The train leaves at noon.",
+        '"Look at the clock!" cried Jane.',
+        "I met Mr. Joy.",
+        "He was unmoved by any feeling of remorse.",
+        "",
+        " ",
+    ],
 )
 def test_no_feeling_is_no_mention(nlp, text):
     assert nlp(text)._.emotion_mentions == []

@@ -31,7 +31,7 @@ def find_feelings(doc: Doc, record: str, lists: WordLists) -> list[Feeling]:
     for cue in find_cues(doc, words, lists):
         is_users = labels[cue.label] not in bundled_catalogue().seeds
         if parts := idiom_parts(cue.idiom, lists) if cue.idiom else named_parts(cue.word, lists, is_users):
-            if not _is_no_one(parts.experiencer, lists):
+            if not (_is_no_one(parts.experiencer, lists) or _is_unasserted(cue.word, lists)):
                 named.append(Feeling(labels[cue.label], cue.score, cue.span, parts))
         elif cue.is_strong:
             others.append(cue)
@@ -65,3 +65,8 @@ def _of_clause(head: Token, cues: list[Cue], words: ScoredWords, lists: WordList
 
 def _is_no_one(feeler: Token | None, lists: WordLists) -> bool:
     return feeler is not None and feeler.left_edge.lower_ in lists.no_one
+
+
+def _is_unasserted(word: Token, lists: WordLists) -> bool:
+    nouns = (word, word.head.head) if word.dep_ == "pobj" and word.head.head.pos_ == "NOUN" else (word,)
+    return any(modifier.lower_ in lists.any for noun in nouns for modifier in noun.lefts)

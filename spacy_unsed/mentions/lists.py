@@ -91,6 +91,8 @@ class WordLists:
     quantities: Words
     supposing: Words
     blanks: Words
+    letters: Words
+    any: Words
     so: Words
     too: Words
     endearments: Words

@@ -12,8 +12,11 @@ from .names import DOMINANCE
 LONGEST_PAUSE = 250
 """Characters of narration between two turns, beyond which the conversation is taken to start anew."""
 SHORTEST_TALE = 3000
+"""Characters of one person's speech."""
 PAUSE_DOUBT = 4
 """After narration, the same person may well go on. That is as doubtful as this many turns without a tag."""
+MOST_DOUBT = 4
+"""Beyond this, a guess is right little more than half of the time."""
 HINT_DOUBT = 4
 """Of "her sister", so that only a name that stands close by takes her place."""
 
@@ -71,6 +74,7 @@ def expected_speaker(turns: Sequence[Turn], place: int, step: int = -1) -> Guess
         paused = pauses or turns[max(place + step, place + 2 * step)].pause
         guesses.append(Guess(far.guess.person, far.guess.doubt + 1 + (PAUSE_DOUBT if paused else 0)))
     beside = [turn.speaker for side in (-1, 1) if (turn := _neighbour(turns, place, side)) and _rules_out(turn, near)]
+    guesses = [guess for guess in guesses if guess.doubt <= MOST_DOUBT]
     possible = [guess for guess in guesses if turns[place].allows(guess.person) and guess.person not in beside]
     return min(possible, key=lambda guess: guess.doubt, default=None)
 

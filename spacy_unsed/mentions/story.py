@@ -1,5 +1,6 @@
 """One reading of a whole text, from first to last, that finds whom each reference stands for."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -12,8 +13,10 @@ from .references import Form, Function, Reference, Saying
 from .speakers import LONGEST_PAUSE, Guess, Turn, expected_speaker, fill_in_speakers, join_addresses, listener
 from .tags import Tags
 
-INTRODUCTION = 16
+INTRODUCTION = 30
 """How near the end of a paragraph, in characters, a verb of speech introduces the next one."""
+LETTER_REACH = 250
+"""How many characters before a quotation the narration may show that it is a letter."""
 
 
 class _Speech(NamedTuple):
@@ -37,6 +40,7 @@ class Story:
     ) -> None:
         """`feelers` are the places of experiencers, which like speakers are people rather than towns."""
         self._text, self._references, self._tags = text, references, Tags(text, sayings)
+        self._letters = lists.letters
         self._starts = [reference.start for reference in references]
         acting = (self.reference_at(place) for place in (*feelers, *(saying.subject for saying in sayings)))
         self._cast = Cast(references, (found.text for found in acting if found), lists.names, characters)
@@ -135,6 +139,9 @@ class Story:
             self._note_names(quotation)
             self._narrate(edges[2 * i + 2], edges[2 * i + 3], tag, *tags[i + 1 : i + 2])
             self._add_speech(quotation, tag)
+        if not turn.is_tagged and not any(tags) and self._starts_letter(paragraph):
+            # Whoever reads a letter did not write it.
+            turn.guess = Guess(Person(), 0)
         if not turn.is_tagged and not any(tags):
             # Whoever acts in a paragraph is most often the one who speaks in it.
             expected = expected_speaker(self._turns, first)
@@ -147,6 +154,13 @@ class Story:
             self._turns[place].guess = self._turns[place].guess or expected_speaker(self._turns, place)
         for speech in self._speeches[-len(quotations) :]:
             self._hear(speech)
+
+    def _starts_letter(self, paragraph: Paragraph) -> bool:
+        if paragraph.quotations[0].start != paragraph.start:
+            return False
+        narration = self._text[paragraph.start - min(self._pause, LETTER_REACH) : paragraph.start]
+        is_shown = narration.rstrip().endswith((":", "-", "—")) or not paragraph.quotations[0].closed
+        return is_shown and not self._letters.isdisjoint(re.findall(r"\w+", narration))
 
     def _is_speech(self, quotation: Quotation, paragraph: Paragraph) -> bool:
         """A title or a "so-called" word in quotation marks is no one's turn."""
