@@ -52,6 +52,8 @@ def named(mentions):
             id="a tale goes on after a heading",
         ),
         ('"I am sad."', [None]),
+        ('"Come in," said Jane.|"No," said Tom.|' + '"Why not?"|"It is late."|' * 6 + '"I am sad."', ["Jane"]),
+        ('"Come in," said Jane.|"No," said Tom.|The clock struck.|"I am sad."', [None]),
         ('Jane opened the letter and read:|"I am sad to leave you."', [None]),
         ('"Come in," said Jane.|"I am sad," said a voice.', [None]),
         ('"Come in," said Mr. Hale.|"No," said Mrs. Hale.|Mr. Hale sat down.|"I am sad," said his wife.', ["Mrs. Hale"]),

@@ -14,9 +14,7 @@ LONGEST_PAUSE = 250
 SHORTEST_TALE = 3000
 """Characters of one person's speech."""
 PAUSE_DOUBT = 4
-"""After narration, the same person may well go on. That is as doubtful as this many turns without a tag."""
-MOST_DOUBT = 4
-"""Beyond this, a guess is right little more than half of the time."""
+"""Narration between turns is as doubtful as this many turns without a tag."""
 HINT_DOUBT = 4
 """Of "her sister", so that only a name that stands close by takes her place."""
 
@@ -70,11 +68,11 @@ def expected_speaker(turns: Sequence[Turn], place: int, step: int = -1) -> Guess
     if near.addressed and not (person := near.addressed[-1]).may_be:
         # Someone who never has a tag is more likely a speaker under another name.
         guesses.append(Guess(person, (1 if person.speaks else 3) + (PAUSE_DOUBT if pauses else 0)))
-    if (far := _neighbour(turns, place + step, step)) and far.guess:
-        paused = pauses or turns[max(place + step, place + 2 * step)].pause
+    # After narration the same person goes on about as often as the other answers, so turns tell nothing across it.
+    if not pauses and (far := _neighbour(turns, place + step, step)) and far.guess:
+        paused = turns[max(place + step, place + 2 * step)].pause
         guesses.append(Guess(far.guess.person, far.guess.doubt + 1 + (PAUSE_DOUBT if paused else 0)))
     beside = [turn.speaker for side in (-1, 1) if (turn := _neighbour(turns, place, side)) and _rules_out(turn, near)]
-    guesses = [guess for guess in guesses if guess.doubt <= MOST_DOUBT]
     possible = [guess for guess in guesses if turns[place].allows(guess.person) and guess.person not in beside]
     return min(possible, key=lambda guess: guess.doubt, default=None)
 
