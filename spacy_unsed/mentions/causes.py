@@ -99,7 +99,9 @@ def _after_copula(thing: Token, word: Token, lists: WordLists) -> Span | None:
 
 
 def _postponed(word: Token, lists: WordLists) -> Span | None:
-    if (own := complement(word, lists)) and not (own.root.pos_ == "ADP" and own[-1].lower_ in lists.people):
+    if (own := complement(word, lists)) and not (
+        own[0].dep_ == "prep" and own[0].lower_ in lists.receiving_prepositions
+    ):
         return own
     head = word
     for _ in range(3):
@@ -120,7 +122,8 @@ def _starting_at(start: Token, word: Token, lists: WordLists) -> Span | None:
         opens = text in lists.reasons or text in lists.cause_prepositions
         # "How" in "how much I love him" hangs on "much".
         head = clause_head(start) if start.dep_ == "advmod" and clause_head(start).i > start.i else start.head
-        return phrase(head, start.i) if opens and not _is_result(start, word, lists) else None
+        found = phrase(head, start.i) if opens and not _is_result(start, word, lists) else None
+        return found and extended(found)
     if text in lists.cause_prepositions or (text == "in" and word.lower_ in lists.taking_in):
         if _tells_when(start, lists):
             return None
@@ -131,8 +134,9 @@ def _starting_at(start: Token, word: Token, lists: WordLists) -> Span | None:
         return found and extended(found)
     if word.pos_ == "NOUN":
         return None
-    if start.tag_ == "VBG" and start.dep_ != "amod":
-        return phrase(start, start.i)
+    if start.tag_ == "VBG" or (start.lower_.endswith("ing") and start.pos_ == "NOUN" and start.head.i <= start.i):
+        found = phrase(start, start.i)
+        return found and extended(found)
     # "Glad you came" has no "that".
     verb = clause_head(start)
     if verb.i > start.i and verb != clause_head(word) and start.dep_ in (*SUBJECTS, "det", "poss", "expl"):
@@ -162,7 +166,8 @@ def _is_result(start: Token, word: Token, lists: WordLists) -> bool:
     """ "Too scared to move", and "so angry that I left" where the same person acts."""
     degrees = {modifier.lower_ for modifier in word.children if modifier.dep_ == "advmod"}
     if start.dep_ == "aux":
-        return not degrees.isdisjoint(lists.too)
+        # "Not too pleased to see you" is mildly put, and no result.
+        return not degrees.isdisjoint(lists.too) and not child(first_conjunct(word).head, "neg")
     if degrees.isdisjoint(lists.so) or start.lower_ not in lists.relatives:
         return False
     feeler, actor = subject_of(word, lists), child(start.head, "nsubj")

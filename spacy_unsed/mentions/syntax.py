@@ -150,7 +150,7 @@ def phrase(head: Token, start: int | None = None) -> Span | None:
 def extended(span: Span) -> Span:
     """With the "of" phrases and participles that run on from it, which the parser often hangs too high."""
     after = following(span[-1])
-    while after and after.i - span.start < _LONGEST_PHRASE and (after.dep_ == "prep" or after.tag_ == "VBG"):
+    while after and after.i - span.start < _LONGEST_PHRASE and (after.dep_ == "prep" or after.tag_ in ("VBG", "VBN")):
         more = phrase(after, after.i)
         if more is None:
             break
