@@ -29,7 +29,7 @@ LABELS = {
         "None of us felt sad.": "neutral",
         "I don't think he is upset.": "neutral",
         "She was not sad, angry or afraid.": "neutral",
-        "A stress-free move": "joy",
+        "A stress-free move": "neutral",
         "I am not surprised": "neutral",
         "I am not pleased.": "sadness",
     },

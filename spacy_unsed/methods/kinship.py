@@ -10,7 +10,7 @@ from .affinity import Affinity
 
 NARROWER, NEARBY = 0.5, 0.3
 """The part of a feeling's evidence that goes to a label which takes it in, and to one that is only near it."""
-BALANCE, TYPICAL_MASS = 0.3, 0.05
+BALANCE, TYPICAL_MASS = 0.15, 0.05
 APART, SYNONYM = 0.6, 0.8
 """Cosines between a user's seeds and a feeling's: below the one it has none of that feeling, above the other all."""
 

@@ -27,9 +27,9 @@ from .unlearned import SIDES, unlearned_values, word_gains
 
 THRESHOLD = 0.25
 RUNNER_UP = 0.06
-SCALE = 0.45
+SCALE = 0.42
 """Turns the network's odds into raw scores, and so sets how much is neutral."""
-NAMED = 2.0
+NAMED = 2.5
 """A feeling that is named outweighs one that an event implies."""
 FIXED_ODDS = CEILING * SCALE * NAMED
 FLOOR = 0.01

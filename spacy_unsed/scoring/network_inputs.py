@@ -17,6 +17,7 @@ STATES = 3 * len(Effect)
 _IS_READ = ~flags(Role.HYPHEN, Role.PAUSE, Role.JOINED)
 _IS_PLEASANT = flags(Role.PLEASANT, Role.NAME_LIKE)
 [_NAME] = capitalised(Role.NAME)
+_IS_NEGATOR = flags(*NEGATORS)
 _IS_END = flags(*SENTENCE_ENDS)
 _CAPITAL = np.zeros(256, dtype=np.uint8)
 _CAPITAL[list(capitalised(*CONTENT))], _CAPITAL[list(capitalised(Role.NAME_LIKE))] = 1, 2
@@ -72,6 +73,9 @@ def network_inputs(rows: NDArray[np.intp], voices: NDArray[np.uint8], roles: byt
     carries = CAN_CARRY.take(changes.astype(np.uint16) << 8 | kinds)
     voices = voices.take(places)
     carries &= voices > _IS_CANCELLED.take(changes)
+    # The last of a run of negators speaks for it.
+    negators = _IS_NEGATOR.take(kinds)
+    carries[:-1] &= ~(negators[:-1] & negators[1:])
     # To deny something pleasant is a complaint. To deny any other feeling says nothing, so its negator must not either.
     denied = ((changes == Effect.NEGATED) & (voices == Voice.UNLESS_CANCELLED)).nonzero()[0]
     if len(denied):
