@@ -100,10 +100,3 @@ def cached_encoder(name: str):
     from spacy_unsed.training.encoder import Encoder
 
     return Encoder(name, CACHE, progress=False)
-
-
-@cache
-def transformer():
-    from sentence_transformers import SentenceTransformer
-
-    return SentenceTransformer(TRANSFORMER, device="cpu")

@@ -10,6 +10,7 @@ import matplotlib.pyplot as plt
 SYSTEMS = [
     ("unsed (Detector)", "unsed", "Detector.predict"),
     ("unsed (spaCy)", "unsed", "nlp.pipe"),
+    ("unsed, encoder", "unsed, encoder", "Detector.predict, encoder"),
     ("ontology_emotion", "ontology_emotion", "nlp.pipe, ontology_emotion"),
     ("ontology_emotion, paper", "ontology_emotion, paper", "nlp.pipe, ontology_emotion"),
     ("unsed, paper (needs a parser)", "unsed, paper", "en_core_web_sm"),
@@ -28,7 +29,7 @@ def main(accuracy_file: str, speed_file: str, picture: str) -> None:
             axes.plot(*point, "o", color="#0072b2" if row.startswith(("unsed", "ontology")) else "#777777")
             axes.annotate(name, point, (0, 7), textcoords="offset points", ha="center", fontsize=9)
     axes.set(xscale="log", xlim=(1.5, 1.5e6), ylim=(0.1, 0.65))
-    axes.set(xlabel="Sentences a second, on one core", ylabel="Macro-F1, mean of seven tasks")
+    axes.set(xlabel="Sentences a second, on one core", ylabel="Macro-F1, mean of ten tasks")
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(picture, dpi=120)
 

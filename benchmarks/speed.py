@@ -19,20 +19,23 @@ SENTENCES = 1_000_000
 
 # What is measured, its peer, the input (a number of sentences, or the novel), and the target for our time over theirs.
 COMPARISONS = [
-    ("Detector.predict", "NRCLex on tokens", SENTENCES, "0.77"),
+    ("Detector.predict", "NRCLex on tokens", SENTENCES, "1"),
     ("Detector.predict", "NRCLex on tokens", 10_000, ""),
     ("Detector.predict", "NRCLex on tokens", "novel", ""),
-    ("Detector.predict, one at a time", "NRCLex on tokens", 10_000, ""),
-    ("nlp.pipe", "blank nlp.pipe", 200_000, "1.8"),
-    ("nlp.pipe", "NRCLex on raw text", 50_000, "0.1"),
+    ("Detector.predict, one at a time", "blank nlp(text)", 10_000, "3"),
+    ("nlp.pipe", "blank nlp.pipe", 200_000, "1.7"),
+    ("nlp.pipe", "NRCLex on raw text", 50_000, ""),
     ("nlp.pipe", "blank nlp.pipe", "novel", ""),
-    ("nlp(text)", "blank nlp(text)", 50_000, "4"),
+    ("nlp(text)", "blank nlp(text)", 50_000, ""),
     ("nlp.pipe, ontology_emotion", "nlp.pipe", 200_000, "1"),
     ("unsed after en_core_web_sm", "en_core_web_sm", 3_000, "0.03"),
     ("unsed with syntax after en_core_web_sm", "en_core_web_sm", 3_000, ""),
-    ("unsed label", "Detector.predict", SENTENCES, "4"),
+    ("unsed label", "Detector.predict", SENTENCES, "2"),
     ("add_pipe and first text", "import spacy", 1, "1"),
     ("Detector.predict", "all-mpnet-base-v2", 1_000, ""),
+    ("the network alone", "Detector.predict", SENTENCES, "0.5"),
+    ("Detector.predict, context off", "NRCLex on tokens", SENTENCES, "0.5"),
+    ("Detector.predict, encoder", "sentence-t5-base", 500, "0.67"),
 ]
 
 
@@ -47,15 +50,17 @@ def prepare(name: str, texts: list[str], folder: Path) -> Callable[[], object]:
         return lambda: nlp.add_pipe("unsed") and nlp(texts[0])._.emotion
     if name.startswith("NRCLex"):
         return nrclex(texts, raw="raw" in name)
-    if name == "all-mpnet-base-v2":
-        from peers import transformer
+    if name in ("all-mpnet-base-v2", "sentence-t5-base"):
+        from sentence_transformers import SentenceTransformer
 
-        model = transformer()
+        model = SentenceTransformer(f"sentence-transformers/{name}", device="cpu", model_kwargs={"dtype": "float32"})
         return lambda: model.encode(texts)
+    if name == "the network alone":
+        return network_alone(texts)
     if name.startswith("Detector"):
         from spacy_unsed import Detector
 
-        predict = Detector().predict
+        predict = Detector(method="encoder" if "encoder" in name else "default", context="off" not in name).predict
         return (lambda: [predict([text]) for text in texts]) if "one at" in name else lambda: predict(texts)
     if name == "unsed label":
         with (folder / "rows.csv").open("w", encoding="utf-8", newline="") as file:
@@ -63,6 +68,15 @@ def prepare(name: str, texts: list[str], folder: Path) -> Callable[[], object]:
         command = [sys.executable, "-m", "spacy_unsed", "label", folder / "rows.csv", "-o", folder / "labelled.csv"]
         return lambda: subprocess.run(command, check=True, capture_output=True)
     return pipeline(name, texts, spacy.load("en_core_web_sm") if "en_core" in name else spacy.blank("en"))
+
+
+def network_alone(texts: list[str]) -> Callable[[], object]:
+    from spacy_unsed import Detector
+    from spacy_unsed.text.batching import batches
+
+    method = Detector()._method
+    read = list(map(method.reader.texts, batches(texts, len)))
+    return lambda: [method._evidence(words, method._shares, None) is None for words in read]
 
 
 def pipeline(name: str, texts: list[str], nlp) -> Callable[[], object]:

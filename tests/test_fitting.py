@@ -167,7 +167,13 @@ def test_evaluate_maps_labels_and_writes_the_wrong_rows(tmp_path):
 
 
 def test_pick_spreads_over_the_answers_and_repeats_no_text():
-    texts = [*(f"The form has {n} pages" for n in range(20)), *["I am furious", "i am  FURIOUS"] * 30, "I am terrified", "I am glad", ""]
+    texts = [
+        *(f"The form has {n} pages" for n in range(20)),
+        *["I am furious", "i am  FURIOUS"] * 30,
+        "I am terrified",
+        "I am glad",
+        "",
+    ]
     table = "id,text\n" + "".join(f"{i},{text}\n" for i, text in enumerate(texts))
     picked = list(csv.DictReader(run("pick", "-n", 8, input=table).stdout.splitlines()))
     assert Counter(row["suggestion"] for row in picked) == {"neutral": 5, "anger": 1, "fear": 1, "joy": 1}

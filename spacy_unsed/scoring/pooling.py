@@ -19,6 +19,7 @@ MIDPOINT = 0.85
 VALENCE_ODDS = 8.0
 """A word's valence by affinity, squared and times this, is on the scale of the network's evidence."""
 LONG_TEXT, LONG_WORD = 50, 4
+VALENCE_PRIOR = 2.0
 SHORT_TEXT = 4
 """Words, with function words as quarters."""
 
@@ -158,9 +159,11 @@ def sides_of(valences: Floats) -> Floats:
 
 def pool_valence(sides: Floats, roles: bytes, starts: NDArray[np.intp]) -> Floats:
     """From -1 to 1, and near 0 for a text with little feeling or with as much of either kind."""
+    # So that several faint signs can outweigh one strong word, as in a complaint that opens with thanks.
+    sides = np.sqrt(sides)
     factors = odds_factors(sides, np.frombuffer(roles, np.uint8), starts)
     pleasant, unpleasant = np.add.reduceat(sides, starts).T * factors
-    return np.asarray((pleasant - unpleasant) / (pleasant + unpleasant + 1))
+    return np.asarray((pleasant - unpleasant) / (pleasant + unpleasant + VALENCE_PRIOR))
 
 
 def softmax(logits: Floats) -> Floats:
