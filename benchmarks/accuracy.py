@@ -46,6 +46,10 @@ def encoder(task: Task) -> list[str]:
     return Detector(task.emotions, method="encoder", threshold=task.threshold).predict(task.texts)
 
 
+def transformer(task: Task) -> list[str]:
+    return peers.at_its_best(task, partial(peers.transformer_labels, threshold=task.threshold))
+
+
 def without_network(task: Task, vectors: bool = True) -> list[str]:
     tables = Tables.load(None).changed(network=None, **({} if vectors else {"vectors": None}))
     method = make_method(tables, Settings(emotions=task.emotions, threshold=task.threshold))
@@ -65,7 +69,7 @@ SYSTEMS = {
     "ontology_emotion": partial(ontology, method="default"),
     "ontology_emotion, paper": partial(ontology, method="paper"),
     "Keyword baseline": lambda task: peers.keyword_labels(task.texts, task.emotions),
-    "NRCLex": lambda task: peers.nrclex_labels(task.texts, task.emotions),
+    "NRCLex": lambda task: peers.at_its_best(task, peers.nrclex_labels),
 }
 ABLATION = {
     "PMI and rules": partial(without_network, vectors=False),
@@ -74,7 +78,7 @@ ABLATION = {
     "Table, rules and network": unsed,
 }
 ON_A_SAMPLE = {
-    "all-mpnet-base-v2": lambda task: peers.transformer_labels(task.texts, task.emotions, task.threshold),
+    "all-mpnet-base-v2": transformer,
     "unsed, same sample": unsed,
 }
 

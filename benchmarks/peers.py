@@ -11,7 +11,8 @@ import spacy
 from nrclex import NRCLex
 
 from spacy_unsed.language.emotions import NEUTRAL, bundled_catalogue, resolve_emotions
-from spacy_unsed.methods.kinship import feeling_shares
+from spacy_unsed.methods.kinship import balanced, feeling_shares
+from spacy_unsed.tables.folder import Tables
 
 WORD = re.compile(r"[a-z']+")
 TRANSFORMER = "sentence-transformers/all-mpnet-base-v2"
@@ -22,23 +23,31 @@ FEELINGS = list(bundled_catalogue().kin)
 
 
 @cache
-def grouping(emotions: tuple[str, ...]) -> np.ndarray:
+def grouping(emotions: tuple[str, ...], grouped: bool) -> np.ndarray:
     """How much of each feeling counts for each label."""
+    if not grouped:
+        return np.array([[feeling == label for label in emotions] for feeling in FEELINGS], dtype=float)
     catalogue = bundled_catalogue()
-    return feeling_shares(FEELINGS, resolve_emotions(emotions, catalogue), catalogue, None)
+    shares = feeling_shares(FEELINGS, resolve_emotions(emotions, catalogue), catalogue, None)
+    return balanced(shares, Tables.load(None).network["priors"])
 
 
-def best_label(counts: dict[str, float], emotions: list[str]) -> str:
-    totals = np.array([counts.get(feeling, 0) for feeling in FEELINGS]) @ grouping(tuple(emotions))
+def at_its_best(task, answer) -> list[str]:
+    """With our grouping or without, whichever serves the peer better on this task."""
+    return max((answer(task.texts, task.emotions, grouped) for grouped in (True, False)), key=task.macro_f1)
+
+
+def best_label(counts: dict[str, float], emotions: list[str], grouped: bool = True) -> str:
+    totals = np.array([counts.get(feeling, 0) for feeling in FEELINGS]) @ grouping(tuple(emotions), grouped)
     return emotions[totals.argmax()] if totals.any() else NEUTRAL
 
 
-def nrclex_labels(texts: list[str], emotions: list[str]) -> list[str]:
+def nrclex_labels(texts: list[str], emotions: list[str], grouped: bool) -> list[str]:
     """Its most frequent emotion."""
     lexicon, labels = NRCLex(), []
     for text in texts:
         lexicon.load_token_list(WORD.findall(text.lower()))
-        labels.append(best_label(lexicon.raw_emotion_scores, emotions))
+        labels.append(best_label(lexicon.raw_emotion_scores, emotions, grouped))
     return labels
 
 
@@ -71,9 +80,9 @@ def vader_valences(texts: list[str]) -> list[float]:
     return [vader.polarity_scores(text)["compound"] for text in texts]
 
 
-def transformer_labels(texts: list[str], emotions: list[str], threshold: float | None) -> list[str]:
+def transformer_labels(texts: list[str], emotions: list[str], grouped: bool, threshold: float | None) -> list[str]:
     """Zero-shot: a softmax over the text's nearness to each feeling's seeds, in "I feel ...", then grouped."""
-    shares = grouping(tuple(emotions))
+    shares = grouping(tuple(emotions), grouped)
     cosines = encodings(TRANSFORMER, texts) @ anchors().T
     odds = np.exp(cosines / TRANSFORMER_TEMPERATURE) @ shares
     nearest = cosines[:, shares.any(axis=1)].max(axis=1)

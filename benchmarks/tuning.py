@@ -29,7 +29,7 @@ def encoder(task):
 
 
 def transformer(task):
-    return task.macro_f1(peers.transformer_labels(task.texts, task.emotions, task.threshold))
+    return task.macro_f1(accuracy.transformer(task))
 
 
 def fitted(task):
