@@ -62,7 +62,7 @@ def test_own_labels_and_fitting(nlp, tmp_path):
 
 
 def test_a_missing_or_wrong_encoder(nlp, tmp_path):
-    with pytest.raises(UnsedError, match="Cannot load.*folder that holds sentence-transformers/sentence-t5-base"):
+    with pytest.raises(UnsedError, match="(?s)Cannot load.*folder that holds sentence-transformers/sentence-t5-base"):
         Detector(method="encoder", encoder=tmp_path)
     with pytest.raises(UnsedError, match="is not sentence-transformers/sentence-t5-base"):
         Detector(method="encoder", encoder="sentence-transformers/all-MiniLM-L6-v2")

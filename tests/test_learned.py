@@ -62,6 +62,19 @@ def test_without_context_a_word_has_one_value():
     assert nlp("cried")._.emotion == "sadness"
 
 
+@pytest.mark.parametrize("frame", ["I am {}", "I'm so {}.", "She was {}."])
+def test_a_bare_statement_of_a_feeling(detector, frame):
+    words = {
+        "afraid": "fear",
+        "sorry": "sadness",
+        "livid": "anger",
+        "glad": "joy",
+        "amazed": "surprise",
+        "revolted": "disgust",
+    }
+    assert detector.predict([frame.format(word) for word in words]) == list(words.values())
+
+
 def test_emotions_lists_what_is_there(nlp):
     assert [nlp(text)._.emotions for text in ("We are terrified", "He is heartbroken")] == [["fear"], ["sadness"]]
     assert sorted(nlp("I am proud and furious")._.emotions) == ["anger", "joy"]

@@ -5,13 +5,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from spacy.tokens import Doc
 
 from ..language.emotions import NEUTRAL, Emotion
 from ..language.roles import CONTENT, Role, capitalised
 from ..scoring.effects import WEIGHTS, Effect
 from ..scoring.network import CEILING, ContextNetwork
-from ..scoring.network_inputs import CAN_CARRY, Voice
+from ..scoring.network_inputs import CAN_CARRY, Inputs, Voice
 from ..scoring.pooling import Floats, Pooling
 from ..settings import Settings
 from ..tables.folder import Tables
@@ -116,8 +117,12 @@ class Learned(Lookup):
         if not self._use_context:
             return self._weighted(self._alone, words)
         values = np.zeros((len(words.rows), shares.shape[1]), dtype=np.float32)
-        carriers, odds = self._network.evidence(self._rows.inputs(words), shares)
+        inputs = self._rows.inputs(words)
+        carriers, odds = self._network.evidence(inputs, shares)
         named = (self._rows.voices.take(words.rows.take(carriers)) == Voice.UNLESS_CANCELLED).nonzero()[0]
+        # With nothing else in its sentence that could be meant, "I am afraid" is no polite refusal.
+        if len(lone := named[_is_lone(inputs).take(named)]):
+            odds[lone] = self._network.alone(self._rows.rows.take(words.rows.take(carriers[lone])), shares)
         odds[named] *= (
             NAMED * _NAMED_WEIGHTS.take(np.frombuffer(words.context.effects, np.uint8)[carriers[named]])[:, None]
         )
@@ -153,7 +158,7 @@ class Learned(Lookup):
     @cached_property
     def _alone(self) -> Floats:
         """Each word's learned evidence with no context."""
-        values = self._network.alone(self._shares).take(self._rows.rows, axis=0)
+        values = self._network.alone(self._rows.rows, self._shares)
         values[(self._rows.voices == Voice.NEVER) | ~self._can_carry] = 0
         values[self._rows.voices == Voice.UNLESS_CANCELLED] *= NAMED
         return values
@@ -162,3 +167,9 @@ class Learned(Lookup):
     def _strongest(self) -> Floats:
         values = self.word_values()
         return np.column_stack((values.argmax(axis=1), values.max(axis=1))).astype(np.float32)
+
+
+def _is_lone(inputs: Inputs) -> NDArray[np.bool_]:
+    """For each word that can carry a feeling, whether it is the only such in its sentence."""
+    counts = np.diff(inputs.carries.nonzero()[0].searchsorted(inputs.ends), prepend=0)
+    return np.asarray((counts == 1).repeat(counts))

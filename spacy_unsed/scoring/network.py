@@ -6,6 +6,7 @@ rounded to a grid on which float32 adds exactly, and a text's scores never depen
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,7 @@ BLOCK = 4000
 _ACTIVATION_GRID, _WEIGHT_GRID = 128, 512
 _MOST = 2.0**20
 """No activation comes near it. Clipping is four times as fast as np.maximum."""
+_ONE_THREAD = 2**18
 _OPS = NumpyOps()
 
 
@@ -49,12 +51,10 @@ class ContextNetwork:
             np.rint(table, out=table)
         self._near, self._local, self._whole, self._sentence = map(weights, ("near", "local", "whole", "sentence"))
 
-    def alone(self, shares: Floats) -> Floats:
-        """The evidence of each row, with no context."""
-        columns = _with_total(shares)
-        return np.concatenate(
-            [_evidence(self._own[i : i + BLOCK].copy(), columns) for i in range(0, len(self._own), BLOCK)]
-        )
+    def alone(self, rows: NDArray[np.intp], shares: Floats) -> Floats:
+        """The evidence of each of the rows, with no context."""
+        columns, blocks = _with_total(shares), range(0, len(rows), BLOCK)
+        return np.concatenate([_evidence(self._own.take(rows[i : i + BLOCK], axis=0), columns) for i in blocks])
 
     def evidence(self, inputs: Inputs, shares: Floats) -> tuple[NDArray[np.intp], Floats]:
         """The places of the words that can carry a feeling, and their odds. `shares` deals feelings to columns."""
@@ -73,15 +73,29 @@ class ContextNetwork:
         changed = inputs.states.nonzero()[0]
         first[changed] += self._states.take(inputs.states.take(changed), axis=0)
         first.clip(0, _MOST, out=first)
-        second = _activated(
-            padded.take(layout.taps, axis=0).reshape(len(layout.taps), -1) @ self._near, self._near_bias
-        )
+        taps = padded.take(layout.taps, axis=0).reshape(len(layout.taps), -1)
+        second = _activated(_product(taps, self._near), self._near_bias)
         logits: Floats = self._own.take(inputs.rows.take(layout.carriers), axis=0)
         counts = layout.counts[layout.counts > 0]
         means = np.rint(np.concatenate((_OPS.reduce_mean(second, counts), _OPS.reduce_mean(logits, counts)), axis=1))
-        logits += second @ self._local
-        logits += (_activated(means @ self._whole, self._whole_bias) @ self._sentence).repeat(counts, axis=0)
+        logits += _product(second, self._local)
+        logits += _product(_activated(_product(means, self._whole), self._whole_bias), self._sentence).repeat(
+            counts, axis=0
+        )
         return logits
+
+
+def _product(rows: NDArray[Any], matrix: NDArray[Any]) -> NDArray[Any]:
+    """In pieces that OpenBLAS will not share between threads, which here would triple the work and save no time."""
+    step = _ONE_THREAD // matrix.size
+    if len(rows) <= step:
+        return np.asarray(rows @ matrix)
+    result, whole = np.empty((len(rows), matrix.shape[1]), dtype=rows.dtype), len(rows) // step * step
+    np.matmul(
+        rows[:whole].reshape(-1, step, len(matrix)), matrix, out=result[:whole].reshape(-1, step, matrix.shape[1])
+    )
+    np.matmul(rows[whole:], matrix, out=result[whole:])
+    return result
 
 
 def _activated(sums: Floats, bias: Floats) -> Floats:
@@ -98,7 +112,7 @@ def _evidence(logits: Floats, shares: NDArray[np.float64]) -> Floats:
     logits *= np.float32(1 / _ACTIVATION_GRID)
     np.exp(logits.clip(-60, 40, out=logits), out=logits)
     # Odds have too wide a range for a grid. In float64, the order of the terms is lost in rounding to float32.
-    odds = logits.astype(np.float64) @ shares
+    odds = _product(logits.astype(np.float64), shares)
     odds *= CEILING / (odds[:, -1:] + CEILING * np.exp(FAINT))
     return np.asarray(odds[:, :-1], dtype=np.float32)
 

@@ -15,6 +15,8 @@ from ...tables.head import MOST_GAIN
 SHARE_FLOOR = 0.01
 PULLS = {"shares": 2.0, "bias": 3.0, "directions": 0.5, "words": 3.0}
 """The precision of each weight's prior."""
+NEW_LABEL_PULL = 0.3
+"""Of a label that the untrained model knows nothing about, there is less to keep."""
 RATES = {"shares": 0.1, "bias": 0.05, "directions": 0.1, "words": 0.03}
 BALANCE = 0.6
 """A row weighs this power of its label's rarity. At 1 all labels weigh the same, as they do in macro-F1."""
@@ -59,12 +61,13 @@ def fit_weights(sample: Sample, truth: NDArray[np.intp], shares: Floats, directi
     importance /= importance.mean()
     order = np.array_split(np.random.default_rng(0).permutation(len(truth)), -(-len(truth) // BATCH))
     parts = [(sample.of(batch), truth[batch], importance[batch] * len(order)) for batch in order]
+    trust = np.where(shares.any(axis=0), 1, NEW_LABEL_PULL).astype(np.float32)
     steps = max(STEPS, PASSES * len(parts))
     for step in range(1, steps + 1):
         gradients = _gradients(weights, start, directions, cut, *parts[step % len(parts)])
         for name, weight in weights.items():
             # Adam (Kingma and Ba 2015), slowing to a stop.
-            gradient = gradients[name] + PULLS[name] * weight
+            gradient = gradients[name] + PULLS[name] * trust * weight
             means[name] += 0.2 * (gradient - means[name])
             squares[name] += 0.05 * (gradient**2 - squares[name])
             pace = means[name] / (1 - 0.8**step) / (np.sqrt(squares[name] / (1 - 0.95**step)) + 1e-3)
