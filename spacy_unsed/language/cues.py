@@ -5,15 +5,29 @@ import tomllib
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
+from typing import Any, NamedTuple
 
 from ..errors import UnsedError
 from .morphology import inflections
 from .roles import LETTERED, Role
 
 Phrase = tuple[str, ...]
-SECTIONS = ("abbreviations", "opposites", "alike", "speech_verbs", "slots", "roles", "respellings", "glosses")
+SECTIONS: tuple[str, ...] = ("abbreviations", "opposites", "alike", "speech_verbs", "spelling", "endings", "slots", "roles")
+SECTIONS += ("respellings", "glosses")
 
-_CUE_ROLES = {role.name.lower(): role for role in (*LETTERED, Role.IDENTITY)}
+_CUE_ROLES = {role.name.lower(): role for role in (*LETTERED, Role.IDENTITY, Role.TRAILING_NEGATOR)}
+
+
+class Spelling(NamedTuple):
+    """The ways in which a known word may be written."""
+
+    accents: bool = False
+    """Whether they may be left off."""
+    letters: tuple[tuple[str, str], ...] = ()
+    """Letters that may be typed as others, as "ä" is as "ae"."""
+    clitics: tuple[str, ...] = ()
+    compounds: tuple[str, ...] = ()
+    """What may link the parts of a compound. If there is nothing here, words are not taken apart."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +45,7 @@ class Cues:
     """Words that the network must not tell apart, such as "he" and "she"."""
     speech_verbs: list[str]
     """Words of feeling that mean only "said" beside a quotation."""
+    spelling: Spelling
 
     def words(self, role: Role) -> list[str]:
         return [" ".join(phrase) for phrase, its_role in self.roles.items() if its_role == role]
@@ -43,12 +58,12 @@ def parse_cues(text: str, lang: str) -> Cues:
         if unknown := data.keys() - set(SECTIONS):
             raise KeyError(min(unknown))
         slots = {"{" + name + "}": _entries(entries) for name, entries in data.get("slots", {}).items()}
+        endings = {ending: _entries(forms) for ending, forms in data.get("endings", {}).items()}
 
         def section(name: str) -> dict[Phrase, str]:
             listed = data.get(name, {}).items()
-            return {
-                p: key for key, entries in listed for entry in _entries(entries) for p in _expand(entry, slots, lang)
-            }
+            entries = ((key, entry) for key, listing in listed for entry in _entries(listing))
+            return {phrase: key for key, entry in entries for phrase in _expand(entry, slots, endings, lang)}
 
         return Cues(
             lang,
@@ -59,8 +74,9 @@ def parse_cues(text: str, lang: str) -> Cues:
             opposites=_entries(data.get("opposites", "")),
             alike=[entry.split() for entry in _entries(data.get("alike", ""))],
             speech_verbs=_entries(data.get("speech_verbs", "")),
+            spelling=_spelling(**data.get("spelling", {})),
         )
-    except (tomllib.TOMLDecodeError, KeyError, AttributeError, TypeError) as error:
+    except (ValueError, KeyError, AttributeError, TypeError) as error:
         problem = f"the name {error} is unknown" if isinstance(error, KeyError) else error
         raise UnsedError(
             f'The cue file is not valid: {problem}. It is TOML, as in: [roles] negator = "no, not".'
@@ -71,10 +87,22 @@ def _entries(listing: str) -> list[str]:
     return [entry.strip() for entry in re.split("[,\n]", listing) if entry.strip()]
 
 
-def _expand(entry: str, slots: dict[str, list[str]], lang: str) -> list[Phrase]:
+def _spelling(accents: bool = False, letters: str = "", clitics: str = "", compounds: str = "", **rest: Any) -> Spelling:
+    if rest:
+        raise KeyError(min(rest))
+    typed = tuple((letter, plain) for letter, plain in map(str.split, _entries(letters)))
+    if any(len(letter) > 1 for letter, _ in typed):
+        raise ValueError("each of `letters` must be one letter, and then what is typed for it")
+    return Spelling(bool(accents), typed, tuple(_entries(clitics)), tuple(_entries(compounds)))
+
+
+def _expand(entry: str, slots: dict[str, list[str]], endings: dict[str, list[str]], lang: str) -> list[Phrase]:
     def choices(word: str) -> list[str]:
         if word.endswith("*") and word[:-1].isalpha():
-            return inflections(word[:-1], lang)
+            word = word[:-1]
+            if (ending := max(filter(word.endswith, endings), key=len, default=None)) is None:
+                return inflections(word, lang)
+            return [word, *(word.removesuffix(ending) + other for other in endings[ending])]
         return slots.get(word, [word])
 
     return list(product(*map(choices, entry.split())))

@@ -16,6 +16,11 @@ class Pack:
     """A language's facts and bundled data, as listed in data/languages.toml."""
 
     code: str
+    name: str = ""
+    tables: str = ""
+    """The folder of its bundled tables."""
+    common: str = ""
+    """Frequent words, by which a text in it is recognised."""
     snowball: Sequence[str] = ()
     """Snowball's names for it, where they are not its code, the usual one first."""
     spaces: bool = True
@@ -53,5 +58,10 @@ class Pack:
 
 
 @cache
+def listed_packs() -> dict[str, Pack]:
+    listed = tomllib.loads((DATA / "languages.toml").read_text(encoding="utf-8"))
+    return {code: Pack(code, **facts) for code, facts in listed.items()}
+
+
 def pack_for(code: str) -> Pack:
-    return Pack(code, **tomllib.loads((DATA / "languages.toml").read_text(encoding="utf-8")).get(code, {}))
+    return listed_packs().get(code) or Pack(code)

@@ -24,6 +24,8 @@ class Role(IntEnum):
 
     NEGATOR = ord("n")
     LIMITING_NEGATOR = ord("v")
+    TRAILING_NEGATOR = ord("<")
+    """It may follow what it negates, as "nicht" and "pas" do."""
     LIMITING_AUXILIARY = ord("z")
     NEGATING_SUFFIX = ord("y")
     COMPARATIVE = ord("e")
@@ -56,7 +58,7 @@ class Role(IntEnum):
 
 CONTENT = (Role.PLAIN, Role.PLEASANT, Role.UNPLEASANT)
 CHARGED = (Role.PLEASANT, Role.UNPLEASANT)
-NEGATORS = (Role.NEGATOR, Role.LIMITING_NEGATOR)
+NEGATORS = (Role.NEGATOR, Role.LIMITING_NEGATOR, Role.TRAILING_NEGATOR)
 SENTENCE_ENDS = (Role.STOP, Role.QUESTION, Role.END)
 MARK_ROLES = (Role.HYPHEN, Role.PAUSE, *SENTENCE_ENDS)
 ONLY_WITH_CAPITAL = (Role.HONORIFIC, Role.NAME_LIKE)

@@ -107,11 +107,12 @@ _BEFORE_LIMIT = one_of(
     *(Role.FUNCTION, Role.LIMITING_AUXILIARY, Role.PLAIN, Role.RAISING),
     *(Role.SUBJECT, Role.CONDITION, Role.PREPOSITION, Role.IDENTITY),
 )
+_PLAIN_NEGATOR = one_of(Role.NEGATOR, Role.TRAILING_NEGATOR)
 _NEGATION = role_pattern(f"""
     {one_of(*NEGATORS)}
     (?:
         # never been so scared; could not be happier
-        (?:(?<={one_of(Role.LIMITING_NEGATOR)}) | (?<={one_of(Role.LIMITING_AUXILIARY)}{one_of(Role.NEGATOR)}))
+        (?:(?<={one_of(Role.LIMITING_NEGATOR)}) | (?<={one_of(Role.LIMITING_AUXILIARY)}{_PLAIN_NEGATOR}))
         (?P<limit>
             {_REST} (?:{_BEFORE_LIMIT}{_REST}){{0,5}}
             (?:{one_of(Role.COMPARATIVE)}
@@ -153,6 +154,35 @@ def negation(roles: bytes, effects: bytearray) -> Iterator[Change]:
     for match in _SUFFIX.finditer(roles):
         cue = match.start()
         yield cue - 2 if roles[cue - 1] == Role.HYPHEN else cue - 1, cue, Effect.NEGATED, cue
+
+
+_BEFORE_TRAILING = one_of(
+    *(Role.FUNCTION, Role.SUBJECT, Role.IDENTITY, Role.NAME, Role.UNKNOWN, Role.PREPOSITION, Role.LIMITING_AUXILIARY),
+    *(Role.INTENSIFIER, Role.DEGREE, Role.SOFTENER, Role.JOINED, Role.HYPHEN),
+)
+_TRAILING = role_pattern(f"""
+    {_CHARGED} (?:
+        # j'aime pas attendre
+        (?<={_SUBJECT}.) {_REST} (?={one_of(Role.TRAILING_NEGATOR)})
+        # ich mag den Film nicht; but not: der schreckliche Lärm hört nicht auf
+        | (?:(?<={_SUBJECT}.) | (?!{one_of(Role.PLAIN)}))
+        {_BEFORE_TRAILING}{{0,4}} (?:{one_of(Role.PLAIN)} {_BEFORE_TRAILING}{{0,3}})?
+        (?={one_of(Role.TRAILING_NEGATOR)}{_REST}+ (?!{_MODIFIER}{{0,3}}{_CONTENT}))
+    )
+""")
+
+
+def trailing_negation(roles: bytes, effects: bytearray) -> Iterator[Change]:
+    """In "ich freue mich nicht", the negator follows its word. With a word of its own after it, it means that one."""
+    if Role.TRAILING_NEGATOR not in roles:
+        return
+    for match in _TRAILING.finditer(roles):
+        word, cue = match.span()
+        yield word, word + 1, Effect.NEGATED, cue
+        if roles[word] == Role.UNPLEASANT:
+            yield cue, cue + 1, Effect.MODIFIER, None
+        elif not effects[cue]:
+            yield cue, cue + 1, Effect.DENIAL, word
 
 
 _TITLE, _NAME_LIKE, _KNOWN_NAME = (one_of(capitalised(role)) for role in (Role.HONORIFIC, Role.NAME_LIKE, Role.NAME))
@@ -259,4 +289,4 @@ def _sentence_start(roles: bytes, earliest: int, word: int) -> int:
     return max(earliest, *(roles.rfind(role, earliest, word) + 1 for role in SENTENCE_ENDS))
 
 
-RULES = (degree, contrast, overruling, unreal, negation)
+RULES = (degree, contrast, overruling, unreal, negation, trailing_negation)

@@ -16,7 +16,7 @@ from ..files.streams import replacing
 from ..language.cues import Cues, parse_cues
 from ..language.emotions import Catalogue, bundled_catalogue_text, parse_catalogue
 from ..language.morphology import Stemmer, snowball_version
-from ..language.pack import DATA, FORMAT_1, pack_for
+from ..language.pack import DATA, FORMAT_1, listed_packs, pack_for
 from .counts import Counts
 from .head import Head
 from .network import Network
@@ -75,10 +75,10 @@ class Tables:
         return _from_format_1(tables) if manifest["format"] == 1 else tables
 
     @classmethod
-    def load(cls, folder: str | Path | None) -> "Tables":
-        """None and "default" are the bundled tables."""
+    def load(cls, folder: str | Path | None, lang: str | None = None) -> "Tables":
+        """None and "default" are the bundled tables of `lang`, or else of English."""
         if folder is None or folder == "default":
-            return _bundled()
+            return _bundled(lang or "en")
         path = Path(folder).expanduser()
         if not (path / MANIFEST).is_file():
             raise UnsedError(
@@ -198,8 +198,14 @@ def _from_format_1(tables: Tables) -> Tables:
 
 
 @cache
-def _bundled() -> Tables:
-    return Tables.load(BUNDLED)
+def _bundled(lang: str) -> Tables:
+    if not (folder := pack_for(lang).tables):
+        raise UnsedError(
+            f"No tables are bundled for the language {lang!r}, only for "
+            f"{', '.join(code for code, pack in listed_packs().items() if pack.tables)}. Set `tables` to a folder from "
+            f"`unsed pack --lang {lang}` or `unsed build --lang {lang}`."
+        )
+    return Tables.load(DATA / folder)
 
 
 def _checksum(manifest: Mapping[str, Any]) -> str:

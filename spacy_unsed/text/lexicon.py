@@ -11,6 +11,7 @@ from ..language.cues import Phrase
 from ..language.morphology import Stemmer, inflections
 from ..language.pack import pack_for
 from .cache import Codes
+from .forms import WordForms
 from .spelling import MARKS, MAX_WORD, Speller
 
 # A word in a text is a code: its row, shifted left, and its case.
@@ -53,6 +54,7 @@ class Lexicon:
         self.rows: dict[str, int] = {}
         self.stems: list[str] = []
         self._by_stem: dict[str, int] = {}
+        self.forms = WordForms(speller.spelling, self.rows) if casual and any(speller.spelling) else None
         self.extend([*SPECIAL, *words])
         self._phrases: dict[int, Any] = {}
         self._openings = np.zeros(_MASK + 1, dtype=np.uint8)
@@ -65,6 +67,8 @@ class Lexicon:
         rows = range(len(self.names), len(self.names) + len(words))
         self.names += words
         self.rows.update(zip(words, rows, strict=True))
+        if self.forms:
+            self.forms.learn(words)
         if self.stemmer:
             self.stems += (stems := self.stemmer.stems(words))
             self._by_stem = dict(zip(reversed(stems), reversed(rows), strict=True)) | self._by_stem
@@ -75,6 +79,8 @@ class Lexicon:
         if (row := self.rows.get(name)) is None:
             row = self.rows[name] = len(self.names)
             self.names.append(name)
+            if self.forms:
+                self.forms.learn([name])
         if len(phrase) > 1:
             self._add_phrase(phrase, row)
         return row
@@ -101,7 +107,7 @@ class Lexicon:
 
     def encode(self, run: str) -> list[int]:
         # Most runs are one word and nothing else.
-        if run.isalpha() and self.speller.is_plain(run.lower()):
+        if run.isalpha() and self.speller.is_plain(lower := run.lower()) and (not self.forms or lower in self.rows):
             return [self.find(run) << CASE_BITS | case_of(run)]
         return [code for _, code in self.words(run)]
 
@@ -149,7 +155,14 @@ class Lexicon:
         return codes
 
     def _split(self, run: str) -> list[str]:
-        return self.speller.split(run, self.rows if self.casual else None)
+        words = self.speller.split(run, self.rows if self.casual else None)
+        return [part for word in words for part in self._parts(word)] if self.forms else words
+
+    def _parts(self, word: str) -> list[str]:
+        assert self.forms
+        if word in self.rows or word.lower() in self.rows or len(word) > MAX_WORD or not word.isalpha():
+            return [word]
+        return self.forms.read(word, lambda lower: self.find(lower) != UNKNOWN)
 
     def _forms(self, word: str, lang: str) -> list[str]:
         if pack_for(lang).suffixes or not self.stemmer or word != word.lower():

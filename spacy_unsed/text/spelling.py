@@ -38,6 +38,7 @@ class Speller:
     def __init__(self, cues: Cues, literals: Collection[str] = ()) -> None:
         """`literals` are numbers, symbols and handles that count as words, because a user listed them."""
         self.respellings, self.abbreviations = cues.respellings, cues.abbreviations
+        self.spelling = cues.spelling
         self.emoticons = {word for word, *rest in cues.glosses if not rest and _is_emoticon(word)}
         self._unusual = {*self.respellings, *map(str.lower, self.emoticons)}
         faces = _any_of(map(_face_pattern, _longest_first(self.emoticons)))

@@ -1,7 +1,7 @@
 """From examples and unlabelled sentences to the network: a teacher is fitted, and a student learns from both."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
@@ -66,6 +66,24 @@ def teach(
     encoder.prepare(sentences, "sentences")
     targets = np.concatenate([taught(chunk) for chunk in batches([*texts, *sentences], len)])
     targets[: len(texts)] = DOUBT * targets[: len(texts)] + (1 - DOUBT) * shares
+    arrays = {"teacher": head.weights, "teacher_bias": head.bias, "probe": encoder.encode([PROBE], "")[0]}
+    description = {"teacher": encoder.public_name, "examples": len(examples), "sentences": len(sentences)}
+    network = learn(plain, texts, sentences, targets, epochs, encoder.progress, arrays)
+    return tables.changed(network=Part(description, network))
+
+
+def learn(
+    plain: Tables,
+    texts: Sequence[str],
+    sentences: Sequence[str],
+    targets: Floats,
+    epochs: int,
+    progress: bool,
+    more_arrays: Mapping[str, Floats],
+) -> bytes:
+    """A network for tables that have none. `targets` are those of the examples' `texts`, and then of the sentences."""
+    feelings = list(plain.catalogue.kin)
+    named = rules_method(plain, Settings(), resolve_emotions(feelings, plain.catalogue))
     reader = rules_method(plain, Settings(), chosen_emotions(plain, Settings())).reader
     roles = reader.roles[:: 1 << CASE_BITS]
     naming = flags(*CHARGED).take(roles) | (flags(Role.PLAIN).take(roles) & (named.word_values().max(axis=1) > NAMING))
@@ -81,15 +99,13 @@ def teach(
         for share in np.linspace(1, LAST_SHARE, epochs)
     ]
     features = _features(plain, named, rows)
-    student = train(features, course, orders, encoder.progress)
+    student = train(features, course, orders, progress)
     with torch.no_grad():
         embeddings = student.embed(torch.arange(len(features))).numpy()
     arrays = student.arrays() | {"roles": roles[rows.origins], "naming": naming[rows.origins]}
-    arrays |= {"teacher": head.weights, "teacher_bias": head.bias, "probe": encoder.encode([PROBE], "")[0]}
     arrays["proper"] = _proper([reader.lexicon.names[row] for row in rows.origins], [*texts, *sentences], plain)
     arrays["priors"] = targets.mean(axis=0)[:-1]
-    description = {"teacher": encoder.public_name, "examples": len(examples), "sentences": len(sentences)}
-    return tables.changed(network=Part(description, Network.pack(feelings, rows.phrases, embeddings, arrays)))
+    return Network.pack(feelings, rows.phrases, embeddings, {**arrays, **more_arrays})
 
 
 def _course(texts: list[str], targets: Floats, reader: WordReader, rows: NetworkRows) -> Course:
