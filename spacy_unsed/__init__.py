@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .errors import UnsedError
+from .errors import LanguageWarning, UnsedError
 from .pipeline import factories  # noqa: F401  Registers the components and their attributes.
 from .results.extensions import register_extensions
 from .version import VERSION
@@ -15,7 +15,16 @@ if TYPE_CHECKING:
     from .results.explanation import explain
 
 __version__ = VERSION
-__all__ = ["Detector", "UnsedError", "book_mentions", "explain", "register_extensions", "report_books", "report_table"]
+__all__ = [
+    "Detector",
+    "LanguageWarning",
+    "UnsedError",
+    "book_mentions",
+    "explain",
+    "register_extensions",
+    "report_books",
+    "report_table",
+]
 
 _LOADED_ON_USE = {
     "Detector": ".detector",

@@ -16,6 +16,7 @@ from tqdm import tqdm
 from .errors import UnsedError
 from .methods.choosing import chosen_emotions, make_method, saving_settings
 from .methods.fitting.fitter import Fitter
+from .methods.other_languages import LanguageWatch
 from .methods.protocol import Analysis, valences
 from .results.explanation import Explanation, explain
 from .results.record import record_name, store, write_header
@@ -36,6 +37,7 @@ class Detector:
         self,
         emotions: EmotionSetting | None = None,
         *,
+        lang: str | None = None,
         method: str = "default",
         context: bool = True,
         threshold: float | None = None,
@@ -53,7 +55,10 @@ class Detector:
             overrides=overrides or {},
             encoder=None if encoder is None else str(encoder),
         )
-        self.__setstate__((Tables.load(tables), settings))
+        loaded = Tables.load(tables, lang)
+        if lang not in (None, loaded.lang):
+            raise UnsedError(f"The tables are for the language {loaded.lang!r}, not {lang!r}. Leave `lang` out.")
+        self.__setstate__((loaded, settings))
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -81,7 +86,9 @@ class Detector:
         if not isinstance(text, str):
             raise UnsedError(f"Give one text to explain, not a {type(text).__name__}.")
         doc = tokenise(self._blank, text)
-        store([doc], record_name(Settings.extension), write_header(self._method.pooling), *self._method.docs([doc]))
+        analysis, tokens = self._method.docs([doc])
+        self._watch.see(analysis, lambda _: text)
+        store([doc], record_name(Settings.extension), write_header(self._method.pooling), analysis, tokens)
         return explain(doc)
 
     def fit(self, texts: Iterable[str], labels: Iterable[str]) -> Self:
@@ -118,7 +125,9 @@ class Detector:
             for i in missing:
                 _require_missing(batch[i])
                 batch[i] = ""
-            yield self._method.texts(batch), missing
+            analysis = self._method.texts(batch)
+            self._watch.see(analysis, batch.__getitem__)
+            yield analysis, missing
 
     def __getstate__(self) -> tuple[Tables, Settings]:
         return self._tables, self._settings
@@ -126,6 +135,7 @@ class Detector:
     def __setstate__(self, state: tuple[Tables, Settings]) -> None:
         self._tables, self._settings = state
         self._method = make_method(self._tables, self._settings)
+        self._watch = LanguageWatch(self._tables.lang, 'Detector(lang="{}")')
 
 
 def _column(texts: Any, what: str) -> Any:

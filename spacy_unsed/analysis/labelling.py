@@ -10,6 +10,7 @@ import numpy as np
 
 from ..files.sheets.sheet import Row, cell_text
 from ..language.emotions import NEUTRAL
+from ..methods.other_languages import LANG_OPTION, advice, other_languages
 from ..methods.protocol import Analysis, valences
 from ..text.batching import batches
 from .analyser import Analyser, word_counts
@@ -38,6 +39,8 @@ class Labeller:
     labels: Counter[str | None] = field(default_factory=Counter)
     words: int = 0
     known: int = 0
+    languages: Counter[str] = field(default_factory=Counter)
+    """The texts that seem to be in each other language."""
 
     def batches(self, rows: Iterable[Row], column: int) -> Iterator[Batch]:
         for batch in batches(rows, lambda row: len(str(row[column]))):
@@ -51,6 +54,7 @@ class Labeller:
         for i in np.flatnonzero(words == 0).tolist():
             labels[i] = labels[i] if texts[i].strip() else None
         self.labels.update(labels)
+        self.languages += other_languages(analysis, texts.__getitem__, self.analyser.component.lang)
         self.words += int(words.sum())
         self.known += int(known.sum())
         return Batch(rows, texts, labels, analysis, (known / np.maximum(words, 1)).round(2).tolist())
@@ -89,7 +93,9 @@ class Labeller:
 
     def doubts(self) -> Iterator[str]:
         texts, share = self.labelled, self.known / max(1, self.words)
-        if texts and share < (FEW_KNOWN_TO_ONTOLOGY if self.analyser.component.has_tree else FEW_KNOWN):
+        if self.languages:
+            yield advice(self.languages, self.analyser.component.lang, LANG_OPTION)
+        elif texts and share < (FEW_KNOWN_TO_ONTOLOGY if self.analyser.component.has_tree else FEW_KNOWN):
             yield f"Few of the words are known ({share:.0%}). Is this another language, or the wrong column?"
         elif texts > 2 and self.labels[NEUTRAL] == texts and self.words <= 2 * texts:
             yield "The texts have few words, and none is known to carry an emotion. Is this the wrong column?"

@@ -21,6 +21,7 @@ from .explain import explain
 from .label import label
 from .mentions import mentions
 from .options import with_option_groups
+from .pack import pack
 from .pick import pick
 from .report import report
 from .train import train
@@ -82,5 +83,5 @@ def without_traceback(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-for _command in (label, mentions, explain, report, words, evaluate, pick, train, build):
+for _command in (label, mentions, explain, report, words, evaluate, pick, train, build, pack):
     app.command()(without_traceback(with_option_groups(_command)))

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from ..files.terminal import printable
+from ..files.terminal import note, printable
 from ..language.emotions import NEUTRAL
+from ..methods.other_languages import LANG_OPTION, advice, other_languages
 from ..results.colours import colour_of
 from ..results.explanation import Explanation, describe
 from .inputs import Source
@@ -31,7 +32,10 @@ def explain(
     if text == "-":
         with Source(input_format="txt").opened() as source:
             text = source.read(source.file).strip()
-    explanation = next(options.analyser().explain([text]))
+    analyser = options.analyser()
+    explanation = next(analyser.explain([text]))
+    if found := other_languages(analyser.analyse([text]), lambda _: text, lang := analyser.component.lang):
+        note(advice(found, lang, LANG_OPTION))
     if as_json:
         typer.echo(json.dumps(explanation.to_dict(), indent=1))
     else:

@@ -16,6 +16,7 @@ from ..analysis.analyser import Analyser
 from ..errors import UnsedError
 from ..files.nested import NESTED_FORMATS, read_nested
 from ..language.emotions import bundled_catalogue, resolve_emotions, word_list
+from ..language.pack import listed_packs
 from ..pipeline.component import EmotionComponent
 from ..pipeline.unsed import Unsed
 from ..settings import EmotionSetting, OntologySettings, Settings
@@ -26,6 +27,10 @@ EMOTIONS_HELP = (
     "or a JSON or YAML file of labels and seed words."
 )
 OVERRIDES_HELP = "Corrections: a JSON or YAML file, or joy=sick,lit. May be repeated."
+LANG_HELP = (
+    f"The texts' language: {', '.join(code for code, pack in listed_packs().items() if pack.tables)}, "
+    "or that of --tables or --ontology. [default: en]"
+)
 ENCODER_HELP = "For --method encoder, a folder that holds the encoder. [default: fetch it from huggingface.co]"
 
 
@@ -61,11 +66,13 @@ class DetectorOptions:
         None
     )
     syntax: Annotated[bool | None, Option("--syntax/--no-syntax", help="Use the tags and parse of --pipeline.")] = None
-    lang: Annotated[str | None, Option(help="The language of --ontology. [default: en]")] = None
+    lang: Annotated[str | None, Option(help=LANG_HELP)] = None
 
     def analyser(self, vet: Callable[[Tables, EmotionSetting | None], EmotionSetting | None] | None = None) -> Analyser:
         """`vet` sees the emotions before the detector does, and may change them."""
         nlp = self._pipeline()
+        if self.pipeline and self.lang not in (None, nlp.lang):
+            raise UnsedError(f"The pipeline is for the language {nlp.lang!r}, not {self.lang!r}. Leave out --lang.")
         ours = [component for _, component in nlp.pipeline if isinstance(component, EmotionComponent)]
         only_trees = bool(ours) and all(component.has_tree for component in ours)
         tree = self.detector is DetectorName.ONTOLOGY if self.detector else bool(self.ontology) or only_trees
@@ -73,7 +80,7 @@ class DetectorOptions:
         changes = self._changes(OntologySettings() if tree else Settings())
         if vet and not tree:
             saved = component if isinstance(component, Unsed) else None
-            tables = saved.tables if saved and not self.tables else Tables.load(self.tables)
+            tables = saved.tables if saved and not self.tables else Tables.load(self.tables, nlp.lang)
             changes["emotions"] = vet(
                 tables, changes.get("emotions", (saved.settings if saved else Settings()).emotions)
             )
@@ -85,6 +92,7 @@ class DetectorOptions:
             component = added
         if component.method.needs_docs and not self.pipeline:
             raise UnsedError("--method paper and --syntax need a tagger and a parser. Add --pipeline en_core_web_sm.")
+        component.watch.silence()
         return Analyser(nlp, component)
 
     def _pipeline(self) -> Language:

@@ -29,6 +29,7 @@ def train(
     ] = None,
     overrides: Annotated[list[str] | None, Option(help=OVERRIDES_HELP)] = None,
     tables: Annotated[str | None, Option(help="Start from this folder of extended tables.")] = None,
+    lang: Annotated[str | None, Option(help="Start from the bundled tables of this language. [default: en]")] = None,
     method: Annotated[str, Option(help='"default", or "encoder" for the slower and better one.')] = "default",
     encoder: Annotated[str | None, Option(help=ENCODER_HELP)] = None,
 ) -> None:
@@ -51,7 +52,7 @@ def train(
     written = [(text, label) for text, label in rows if text.strip()]
     texts, labels = ([row[i] for row in written if row[1]] for i in range(2))
     note(sheet.tally(len(texts), len(rows) - len(written), {"with no true label": len(written) - len(texts)}))
-    fitter = Fitter(Tables.load(tables), settings, texts, labels)
+    fitter = Fitter(Tables.load(tables, lang), settings, texts, labels)
     before, after = (evaluate(fitter.truth, answers) for answers in (fitter.untrained(), fitter.cross_validated()))
     fitted = fitter.tables()
     save_files(fitted.files, output)

@@ -87,7 +87,9 @@ def _entries(listing: str) -> list[str]:
     return [entry.strip() for entry in re.split("[,\n]", listing) if entry.strip()]
 
 
-def _spelling(accents: bool = False, letters: str = "", clitics: str = "", compounds: str = "", **rest: Any) -> Spelling:
+def _spelling(
+    accents: bool = False, letters: str = "", clitics: str = "", compounds: str = "", **rest: Any
+) -> Spelling:
     if rest:
         raise KeyError(min(rest))
     typed = tuple((letter, plain) for letter, plain in map(str.split, _entries(letters)))

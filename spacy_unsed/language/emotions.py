@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from ..errors import UnsedError
 from ..settings import EmotionSetting, Overrides
-from .pack import DATA
+from .pack import DATA, pack_for
 
 NEUTRAL = "neutral"
 MAX_EMOTIONS = 200
@@ -21,13 +21,14 @@ class Emotion:
     seeds: tuple[str, ...]
     bundled: bool
 
-    def require_seeds(self, unknown: Sequence[str]) -> None:
+    def require_seeds(self, unknown: Sequence[str], lang: str) -> None:
         """Tables from a small corpus may lack some bundled seeds, but never one that the user chose."""
         if len(unknown) == len(self.seeds) or (unknown and not self.bundled):
+            bundled = f"default --lang {lang}" if lang != "en" else "default"
             raise UnsedError(
                 f"The tables do not know the seed {', '.join(map(repr, unknown))} of {self.label!r}. "
                 "Check the spelling, choose commoner words, or count them in a corpus that has them: "
-                "`unsed build CORPUS --extend default --emotions FILE`."
+                f"`unsed build CORPUS --extend {bundled if pack_for(lang).tables else 'TABLES'} --emotions FILE`."
             )
 
 

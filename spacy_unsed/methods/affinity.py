@@ -59,7 +59,7 @@ class Affinity:
         """A row for each emotion."""
         for emotion in emotions:
             if emotion.seeds:
-                emotion.require_seeds([seed for seed in emotion.seeds if not self.knows(seed)])
+                emotion.require_seeds([seed for seed in emotion.seeds if not self.knows(seed)], self.cues.lang)
         related = np.array([self._pmi(emotion.seeds) for emotion in emotions]) * self.pmi_shares
         damping: Floats | float = 1.0
         if self.vectors:

@@ -103,5 +103,5 @@ def _negated(head: Token) -> list[Token]:
 def _seeds(emotion: Emotion, tables: Tables, counts: Cooccurrence) -> list[str]:
     stems = tables.stemmer.stems([seed.lower() for seed in emotion.seeds])
     unknown = [seed for seed, stem in zip(emotion.seeds, stems, strict=True) if not counts.has_column(stem)]
-    emotion.require_seeds(unknown)
+    emotion.require_seeds(unknown, tables.lang)
     return list(filter(counts.has_column, stems))

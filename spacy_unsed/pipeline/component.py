@@ -20,6 +20,7 @@ from thinc.api import Config
 
 from ..errors import UnsedError
 from ..language.emotions import NEUTRAL
+from ..methods.other_languages import LanguageWatch
 from ..methods.protocol import Analysis, Method
 from ..results.extensions import get_label, register_extensions
 from ..results.record import record_name, store, write_header
@@ -162,6 +163,7 @@ class EmotionComponent(Generic[S], Pipe):
     def _annotate(self, docs: Sequence[Doc]) -> None:
         self._require_own_extension(self.extension)
         analysis, tokens = self.method.docs(docs)
+        self.watch.see(analysis, lambda place: docs[place].text)
         store(docs, record_name(self.extension), self._header, analysis, tokens)
         self._add_spans(docs, analysis, tokens)
 
@@ -169,6 +171,7 @@ class EmotionComponent(Generic[S], Pipe):
         register_extensions(settings.extension, self.has_tree)
         method = self._build(settings, saved)
         self.settings, self._method, self._header = settings, method, write_header(method.pooling, method.tree)
+        self.watch = LanguageWatch(self.lang, 'spacy.blank("{}")')
         return method
 
     def _change(self, settings: S, changes: Mapping[str, Any], saved: ReadFile) -> None:

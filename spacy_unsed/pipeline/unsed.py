@@ -26,7 +26,7 @@ class Unsed(EmotionComponent[Settings]):
         return self.tables.checksum
 
     def _build(self, settings: Settings, saved: ReadFile | None) -> Method:
-        tables = Tables.read(saved, "the saved pipeline") if saved else Tables.load(settings.tables)
+        tables = Tables.read(saved, "the saved pipeline") if saved else Tables.load(settings.tables, self.lang)
         if tables.lang != self.lang:
             raise UnsedError(
                 f"The tables are for the language {tables.lang!r}, but the pipeline is for {self.lang!r}. Use "

@@ -25,7 +25,6 @@ from .vectors import Vectors
 
 FORMAT = 2
 MANIFEST = "tables.json"
-BUNDLED = DATA / "tables"
 PARTS = ("vectors", "stems", "network", "head")
 _PART_NAME = re.compile(rf"(counts|{'|'.join(PARTS)})-[0-9a-f]{{16}}\.zip")
 

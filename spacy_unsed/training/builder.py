@@ -47,19 +47,20 @@ class Build:
     progress: bool = False
 
     def run(self) -> Tables:
-        if self.output.exists() and not self.output.is_dir():
-            raise UnsedError(f"{self.output} is a file, and tables are a folder. Choose another --output.")
+        work = work_folder(self.output, self.cache)
         base = self._base()
         if not base.manifest["cues"]:
             self.note(f"There are no cues for {base.lang!r}, so negation will be ignored. Give some with --cues.")
         if self.encoder:
             require_encoder_extra()
-        work = self.cache or self.output.resolve().with_name(f".{self.output.resolve().name}.unsed-build")
 
-        tables = base.changed(self._count(base, work))
+        tables = base.changed(self.count(base, work))
         if self.encoder:
             tables = tables.changed(vectors=self._distil(self.encoder, tables, work))
         tables = tables.with_stems(base.stemmer)
+        if self.emotions:
+            # Seeds that `label` would refuse are refused now.
+            make_method(tables, Settings(emotions=self.emotions))
         save_files(tables.files, self.output)
         if not self.cache:
             shutil.rmtree(work)
@@ -67,25 +68,20 @@ class Build:
 
     def _base(self) -> Tables:
         """The tables that the corpus is added to."""
-        base = Tables.load(self.extend) if self.extend else None
-        lang = self.lang or (base.lang if base else "en")
-        try:
-            lang = str(get_lang_class(lang).lang)
-        except ImportError as error:
-            raise UnsedError(f"spaCy has no language {lang!r}. Give a code such as es, de or fr.") from error
-        if not pack_for(lang).spaces:
-            raise UnsedError(f"Words in {lang!r} are not divided by spaces, which the counting relies on.")
+        base = Tables.load(self.extend, self.lang) if self.extend else None
+        lang = buildable_language(self.lang or (base.lang if base else "en"))
         if base and (lang != base.lang or (base.stemmer.enabled and not self.stem) or self.encoder):
             raise UnsedError(
                 f"--extend keeps the language ({base.lang}), the stemming and the vectors of the tables that it "
                 "extends. Leave out --lang, --no-stem and --encoder, or build afresh without --extend."
             )
         if not (pack_for(lang).seeds or self.emotions or base):
-            raise UnsedError(f"The bundled seeds are English. Give seed words in {lang!r} with --emotions FILE.")
+            other = ", or add the corpus to the bundled tables with --extend default" if pack_for(lang).tables else ""
+            raise UnsedError(f"New tables need seed words in {lang!r}. Give them with --emotions FILE{other}.")
         base = base or Tables.empty(lang, self.stem, WINDOW)
         return base.changed(cues=self.cues) if self.cues else base
 
-    def _count(self, base: Tables, work: Path) -> Part:
+    def count(self, base: Tables, work: Path) -> Part:
         stemmer, cues = base.stemmer, base.cues
         speller = Speller(cues)
 
@@ -139,13 +135,31 @@ class Build:
         return distil(self.corpus, vocabulary, encoder, self.sentences, seeds, tables.cues, method_with)
 
 
-def require_encoder_extra() -> None:
+def work_folder(output: Path, cache: Path | None) -> Path:
+    """Where a build keeps what it needs in order to resume."""
+    if output.exists() and not output.is_dir():
+        raise UnsedError(f"{output} is a file, and tables are a folder. Choose another --output.")
+    return cache or output.resolve().with_name(f".{output.resolve().name}.unsed-build")
+
+
+def buildable_language(code: str) -> str:
+    """spaCy's own code for it."""
+    try:
+        lang = str(get_lang_class(code).lang)
+    except ImportError as error:
+        raise UnsedError(f"spaCy has no language {code!r}. Give a code such as es, de or fr.") from error
+    if not pack_for(lang).spaces:
+        raise UnsedError(f"Words in {lang!r} are not divided by spaces, which the counting relies on.")
+    return lang
+
+
+def require_encoder_extra(user: str = "--encoder") -> None:
     """Before the counting, so that a missing extra is reported at once."""
     try:
         import_module(".distilling", __package__)
     except ImportError as error:
         raise UnsedError(
-            f'--encoder needs {error.name}. Install this package with its extra: pip install ".[encoder]".'
+            f'{user} needs {error.name}. Install this package with its extra: pip install ".[encoder]".'
         ) from error
 
 

@@ -45,6 +45,10 @@ class Encoder:
                 self._keep(chunk, self._run(chunk))
                 bar.update(len(chunk))
 
+    def piece_counts(self, words: list[str]) -> list[int]:
+        """How many pieces its tokenizer cuts each word into. A spelling that was common in its training takes few."""
+        return list(map(len, self._model.model.tokenizer(words, add_special_tokens=False)["input_ids"]))
+
     def _run(self, texts: list[str]) -> NDArray[np.float16]:
         return self._model.encode(texts, MAX_PIECES).astype(np.float16)
 

@@ -39,7 +39,7 @@ def choose_vocabulary(documents: Iterable[str], lang: str) -> Vocabulary:
     for spelling, count in spellings.items():
         counts[spelling.lower()] += count
 
-    today = _usage(lang)
+    today = usage(lang)
     total = counts.total()
     words = {word for word in list(today)[:TODAYS_WORDS] if LETTERS.fullmatch(word)}
     words.update(word for word, count in counts.items() if count >= MIN_CORPUS_COUNT)
@@ -57,11 +57,11 @@ def choose_vocabulary(documents: Iterable[str], lang: str) -> Vocabulary:
     }
     # Word lists drawn from the web hold other languages' commonest words, which must stay unknown.
     for other in set(OTHER_LANGUAGES) - {lang}:
-        abroad = _usage(other, "small")
+        abroad = usage(other, "small")
         words = at_home | {word for word in words if abroad.get(word, 0) < FOREIGN_RATIO * frequencies[word]}
     ranked = sorted(words - names, key=lambda word: (-frequencies[word], word))
     return Vocabulary({word: frequencies[word] for word in ranked}, sorted(names))
 
 
-def _usage(lang: str, wordlist: str = "best") -> dict[str, float]:
+def usage(lang: str, wordlist: str = "best") -> dict[str, float]:
     return dict(wordfreq.get_frequency_dict(lang, wordlist)) if lang in wordfreq.available_languages() else {}

@@ -1,5 +1,6 @@
 """`report_books` and `report_table`: the reports of `unsed report`, from Python."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from os import PathLike
@@ -9,13 +10,14 @@ from typing import Any, TypeVar
 import spacy
 from spacy.language import Language
 
-from ...errors import UnsedError
+from ...errors import LanguageWarning, UnsedError
 from ...files.books import Unit, has_words
 from ...files.sheets import open_sheet
 from ...files.sheets.pieces import Pieces
 from ...files.sheets.sheet import Hints, Sheet
 from ...files.streams import read_text, text_files
 from ...mentions.cast import Characters, read_characters
+from ...methods.other_languages import advice
 from ...pipeline.component import EmotionComponent
 from ..analyser import Analyser
 from ..labelling import Labeller
@@ -47,9 +49,10 @@ def report_books(
         files = (file for path in (first, *others) for file in text_files(path, _unheard).items())
         texts = ((name, text) for name, path in files if has_words(text := read_text(path)))
         title = None if others else first.resolve().name
-        return ShelfReport(title, (read_book(*book, labeller) for book in texts), bins, labeller.analyser)
+        shelf = ShelfReport(title, (read_book(*book, labeller) for book in texts), bins, labeller.analyser)
+        return _with_warning(shelf, labeller)
     book = read_book(first.name, read_text(first), labeller)
-    return BookReport(book, bins, labeller.analyser, read_characters(characters or {}))
+    return _with_warning(BookReport(book, bins, labeller.analyser, read_characters(characters or {})), labeller)
 
 
 def report_table(
@@ -78,7 +81,14 @@ def report_table(
     if unit := _member(Unit, by, "by"):
         sheet = Pieces(sheet, text, unit, labeller.analyser.abbreviations, choices.columns)
         text = sheet.text
-    return TableReport(title or (sheet.path.name if is_file else "the table"), sheet, text, choices, labeller)
+    report = TableReport(title or (sheet.path.name if is_file else "the table"), sheet, text, choices, labeller)
+    return _with_warning(report, labeller)
+
+
+def _with_warning(report: Report, labeller: Labeller) -> Report:
+    if labeller.languages:
+        warnings.warn(advice(labeller.languages, labeller.analyser.component.lang, 'lang="{}"'), LanguageWarning, 3)
+    return report
 
 
 def _analyser(nlp: Language | None, settings: dict[str, Any]) -> Analyser:
