@@ -12,7 +12,16 @@ from .morphology import inflections
 from .roles import LETTERED, Role
 
 Phrase = tuple[str, ...]
-SECTIONS: tuple[str, ...] = ("abbreviations", "opposites", "alike", "speech_verbs", "spelling", "endings", "slots", "roles")
+SECTIONS: tuple[str, ...] = (
+    "abbreviations",
+    "opposites",
+    "alike",
+    "speech_verbs",
+    "spelling",
+    "endings",
+    "slots",
+    "roles",
+)
 SECTIONS += ("respellings", "glosses")
 
 _CUE_ROLES = {role.name.lower(): role for role in (*LETTERED, Role.IDENTITY, Role.TRAILING_NEGATOR)}

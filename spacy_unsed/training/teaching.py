@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..language.emotions import NEUTRAL, resolve_emotions
 from ..language.morphology import in_dictionary
+from ..language.pack import pack_for
 from ..language.roles import CHARGED, Role, flags
 from ..methods.by_rules import rules_method
 from ..methods.choosing import chosen_emotions, make_method
@@ -103,7 +104,9 @@ def learn(
     with torch.no_grad():
         embeddings = student.embed(torch.arange(len(features))).numpy()
     arrays = student.arrays() | {"roles": roles[rows.origins], "naming": naming[rows.origins]}
-    arrays["proper"] = _proper([reader.lexicon.names[row] for row in rows.origins], [*texts, *sentences], plain)
+    # With no dictionary to go by, every rare word that opens a sentence would be a name.
+    if pack_for(plain.lang).suffixes:
+        arrays["proper"] = _proper([reader.lexicon.names[row] for row in rows.origins], [*texts, *sentences], plain)
     arrays["priors"] = targets.mean(axis=0)[:-1]
     return Network.pack(feelings, rows.phrases, embeddings, {**arrays, **more_arrays})
 

@@ -33,7 +33,7 @@ def respelt(texts: Sequence[str], lexicon: Lexicon, roles: Roles) -> tuple[list[
         if rng.random() < CAPITAL:
             variants.append((" ".join(w.capitalize() if rng.random() < 0.2 else w for w in words), place))
         names = [i for i, w in enumerate(words) if w.istitle() and role(w.rstrip(".,")) in capitalised(Role.NAME)]
-        if names and rng.random() < RENAMED:
+        if names and name_like and rng.random() < RENAMED:
             # Characters, places and titles are often named with words of feeling.
             i = rng.choice(names)
             two = f"{rng.choice(charged)} {rng.choice(plain)}" if i else ""
