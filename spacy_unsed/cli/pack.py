@@ -17,7 +17,8 @@ from ..training.examples import Example, HeldOut, written_examples
 from ..training.pairs import agreement, read_pairs, split_pairs
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-EPOCHS = 3
+EPOCHS = 4
+SENTENCES_OF_A_FILE, MOST_WORDS = 15_000, 35
 
 
 def pack(
@@ -32,6 +33,9 @@ def pack(
     examples: Annotated[Path | None, Option(help="A folder of written-*.tsv examples in the language.")] = None,
     english_examples: Annotated[
         Path | None, Option(help="A folder of English ones, which are put word for word into the language.")
+    ] = None,
+    english_sentences: Annotated[
+        list[Path] | None, Option(help="A file of unlabelled English sentences, used likewise. May be repeated.")
     ] = None,
     held_out: Annotated[
         list[Path] | None, Option(help="A JSONL file whose texts must not be learned from. May be repeated.")
@@ -65,6 +69,7 @@ def pack(
         seeds=_seeds(seeds) if seeds else {},
         examples=[example for example in _examples(examples) if not overlaps(example.text)],
         english_examples=_examples(english_examples),
+        english_sentences=_sentences(english_sentences or [], {pair.english for pair in measured}),
         credit=read_text(credit).strip() if credit else "",
     ).run()
     save_files(tables.files, output)
@@ -80,6 +85,16 @@ def _examples(folder: Path | None) -> list[Example]:
     if not (found := written_examples(folder)):
         raise UnsedError(f"There are no examples in {folder}. They go in files named written-*.tsv.")
     return found
+
+
+def _sentences(paths: list[Path], held_out: set[str]) -> list[str]:
+    def short(path: Path) -> list[str]:
+        texts = [
+            text for text in Corpus([path]).documents() if len(text.split()) <= MOST_WORDS and text not in held_out
+        ]
+        return texts[:: 1 + len(texts) // SENTENCES_OF_A_FILE]
+
+    return [text for path in paths for text in short(path)]
 
 
 def _seeds(path: Path) -> dict[str, list[str]]:

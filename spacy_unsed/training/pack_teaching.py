@@ -27,8 +27,6 @@ UNTRANSLATED, HEAD_PAIRS = 40_000, 14_000
 """The most sentences that a head on the encoder scores, and the most pairs that it is fitted on."""
 FEW_UNTRANSLATED = 1000
 WITHOUT_ACCENTS = 0.1
-ROUNDS = 2
-"""How often each English example is put into the language, with other words each time."""
 
 
 class Lessons(NamedTuple):
@@ -59,10 +57,10 @@ def teach_pack(tables: Tables, english: Tables, lessons: Lessons, encoder: Encod
         rng = random.Random(0)
         sentences = [unaccented(text) if rng.random() < WITHOUT_ACCENTS else text for text in sentences]
 
-    borrowed = [*(example.text for example in lessons.english_examples)] * ROUNDS + [*lessons.english_sentences]
+    borrowed = [*(example.text for example in lessons.english_examples), *lessons.english_sentences]
     if borrowed:
         sentences += word_for_word(borrowed, english, tables.vectors.words, full_vectors(tables))
-        labelled = np.tile(label_shares(lessons.english_examples, answers), (ROUNDS, 1))
+        labelled = label_shares(lessons.english_examples, answers)
         targets = np.vstack((targets, labelled, english_shares(english, lessons.english_sentences)))
     network = learn(tables, texts, sentences, np.vstack((shares, targets)), epochs, encoder.progress, {})
     return Part({"examples": len(texts), "pairs": len(pairs), "sentences": len(sentences)}, network)
