@@ -14,6 +14,7 @@ from spacy.tokens import Doc, DocBin, Span
 from spacy.training import Example
 
 from spacy_unsed import UnsedError
+from spacy_unsed.language.pack import DATA
 
 TEXT = "I am so happy in New York. She is not sad. We were terrified of the dog."
 TEXTS = [TEXT, "I am furious", "", "The table"]
@@ -203,7 +204,8 @@ def test_evaluate(nlp):
         ({"method": "best"}, "paper"),
         ({"extension": "my mood"}, "must be a name"),
         ({"tables": "no/such/folder"}, "no tables.*unsed build"),
-        ({"lang": "de"}, "language 'en'.*--lang de"),
+        ({"lang": "fi"}, "No tables are bundled.*--lang fi"),
+        ({"lang": "de", "tables": str(DATA / "tables")}, "language 'en'.*--lang de"),
     ],
 )
 def test_errors_name_cause_and_remedy(config, message):

@@ -104,7 +104,7 @@ class Build:
                 "The corpus never mentions a seed word of any emotion, so it can teach nothing. "
                 "Use a larger corpus, or give seeds that it holds with --emotions."
             )
-        if absent := [seed for seed in own_seeds if not set(stems([seed])) <= set(layer.columns)]:
+        if absent := [seed for seed in dict.fromkeys(own_seeds) if not set(stems([seed])) <= set(layer.columns)]:
             self.note(f"The corpus never mentions these seeds: {', '.join(absent)}.")
         description = {
             "documents": counted.documents,

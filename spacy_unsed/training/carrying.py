@@ -25,7 +25,7 @@ STEPS = 40
 
 def full_vectors(tables: Tables) -> Floats:
     assert tables.vectors
-    return unit(tables.vectors.directions.astype(np.float32)) * tables.vectors.lengths[:, None]
+    return np.asarray(unit(tables.vectors.directions.astype(np.float32)) * tables.vectors.lengths[:, None])
 
 
 def carried_vectors(

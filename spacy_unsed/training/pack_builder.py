@@ -85,7 +85,8 @@ class PackBuild:
         corpus = self.work / "sentences.jsonl"
         lines = (json.dumps({"text": text}) + "\n" for text in (*(pair.text for pair in self.pairs), *texts))
         corpus.write_text("".join(lines), encoding="utf-8")
-        counting = Build(Corpus([corpus]), self.work, self.note, emotions={k: list(v) for k, v in seeds.items()})
+        # Seeds that the sentences lack still have vectors, so that is no news.
+        counting = Build(Corpus([corpus]), self.work, lambda _: None, emotions={k: list(v) for k, v in seeds.items()})
         layer = replace(counting, credit=self.credit).count(base, self.work)
         return base.changed(layer, vectors=self._part(words, names, vectors)), vectors
 

@@ -33,7 +33,7 @@ def word_for_word(texts: Sequence[str], english: Tables, words: Sequence[str], v
         phrase = tuple(method.words[row].split(" "))
         return [rows.get(word, UNKNOWN) for word in english.cues.glosses.get(phrase) or phrase] if phrase[1:] else [row]
 
-    plainly = {row: plain(row) for row in np.unique(read.rows).tolist()} | {JOINED: []}
+    plainly: dict[int, list[int]] = {row: plain(row) for row in np.unique(read.rows).tolist()} | {JOINED: []}
     source = np.array([word for row in read.rows.tolist() for word in plainly[row]])
     result = np.array(method.words, dtype=object)[source]
     places = np.flatnonzero((source >= len(SPECIAL)) & (source < len(SPECIAL) + len(known)))
