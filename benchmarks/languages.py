@@ -18,7 +18,7 @@ from spacy_unsed.scoring.pooling import softmax
 from spacy_unsed.settings import Settings
 from spacy_unsed.tables.folder import Tables
 from spacy_unsed.training.examples import label_shares, written_examples
-from spacy_unsed.training.pairs import agreement, read_pairs, split_pairs
+from spacy_unsed.training.pairs import Pair, agreement, read_pairs, split_pairs
 
 ROOT = Path(__file__).resolve().parents[1]
 LANGUAGES = ("es", "de", "fr", "pt")
@@ -40,6 +40,12 @@ def encoder_labels(lang: str, task: Task, cache: Path) -> list[str]:
     return np.where(reached, np.array(EKMAN)[odds.argmax(axis=1)], NEUTRAL).tolist()
 
 
+def retranslated(pairs: list[Pair]) -> list[Pair]:
+    """Two English translations of one sentence, which show how far the English model agrees with itself."""
+    first: dict[str, str] = {}
+    return [Pair(first[text], en) for text, en in pairs if en and first.setdefault(text, en) != en]
+
+
 def passes(detector: Detector, case: dict) -> bool:
     label, other = detector.predict([case["text"], case.get("same_label_as")])
     if "one_of" in case:
@@ -54,6 +60,7 @@ def main() -> None:
     parser.add_argument("--encoder", type=Path, metavar="CACHE")
     options = parser.parse_args()
     print_head("Language", "Macro-F1", "Encoder", "Agreement", "Pairs with an emotion", "Cases", "Words a second")
+    twice: list[Pair] = []
     for lang in LANGUAGES:
         ours = theirs = ""
         if (path := options.shared / f"benchmarks/brighter_{lang}.jsonl").exists():
@@ -61,12 +68,15 @@ def main() -> None:
             ours = task.macro_f1(Detector(lang=lang, threshold=task.threshold).predict(task.texts))
             theirs = task.macro_f1(encoder_labels(lang, task, options.encoder)) if options.encoder else ""
         learned, held = split_pairs(read_pairs(options.shared / f"sentences/{lang}.jsonl.xz"))
+        twice += retranslated(learned)
         detector, cases = Detector(lang=lang), read_rows(ROOT / f"tests/cases/languages/{lang}.jsonl")
         texts, start = [pair.text for pair in learned], time.process_time()
         detector.predict(texts)
         speed = sum(len(text.split()) for text in texts) / (time.process_time() - start)
         passed = f"{sum(passes(detector, case) for case in cases)} of {len(cases)}"
         print_row(lang, ours, theirs, *agreement(Tables.load(None, lang), held), passed, f"{round(speed, -4):,.0f}")
+    share, count = agreement(Tables.load(None), twice)
+    print(f"\nOn two translations of one sentence, English agrees with itself on {share:.0%} of {count}.")
 
 
 if __name__ == "__main__":

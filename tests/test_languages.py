@@ -83,7 +83,7 @@ def test_every_set_and_the_bundled_cues(lang):
     ("lang", "text", "words"),
     [
         ("es", "decepcion", "decepción"),
-        ("es", "Asustándonoslo", "Asustando nos lo"),
+        ("es", "Gritándonoslo", "Gritando nos lo"),
         ("de", "wuetend wutend", "wütend wütend"),
         ("de", "Prüfungspanik", "Prüfung panik"),
         ("fr", "j'étais degoute", "j étais dégoûté"),
