@@ -176,7 +176,7 @@ def test_folders_and_standard_input(tmp_path):
     assert json.loads(run("label", input='{"text": "I am sad"}\n').stdout)["emotion"] == "sadness"
 
 
-@pytest.mark.parametrize("text", ["Der Zug kommt um acht Uhr an\nDie Gäste warten schon", "12\n13\n14"])
+@pytest.mark.parametrize("text", ["Juna saapuu kello kahdeksan\nVieraat odottavat meitä", "12\n13\n14"])
 def test_few_known_words_are_remarked_on(text):
     assert "Few of the words are known" in run("label", input=text).stderr
 
