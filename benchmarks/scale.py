@@ -7,13 +7,12 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from datetime import date, timedelta
 from itertools import chain, cycle, islice
 from pathlib import Path
 
-from speed import ONE_THREAD, peak_megabytes
+from speed import ONE_THREAD, cpu_seconds, peak_megabytes
 
 from spacy_unsed.language.morphology import Stemmer
 from spacy_unsed.language.pack import pack_for
@@ -123,9 +122,9 @@ def main() -> None:
                 f"{seconds / tokenising:.1f}",
                 round(peak),
             )
-        start = time.perf_counter()
+        start = cpu_seconds()
         dump = Corpus.find([str(shared / "samples" / "mediawiki" / "enwiki-latest*")], None, print)
-        parsing = sum(len(text.split()) for text in dump.documents()) / (time.perf_counter() - start)
+        parsing = sum(len(text.split()) for text in dump.documents()) / (cpu_seconds() - start)
         hours = WIKIPEDIA_WORDS * (1 / parsing + seconds / words) / 3600
         print(
             f"\nA dump is unpacked and stripped at {parsing:,.0f} words a second: {hours:.0f} core-hours for 5 billion."
@@ -148,8 +147,8 @@ if __name__ == "__main__":
         # spaCy imports torch if it can, and most users have none.
         sys.modules["torch"] = None
         run = prepare(sys.argv[2], float(sys.argv[3]), Path(sys.argv[4]))
-        begun = time.perf_counter()
+        begun = cpu_seconds()
         run()
-        print(json.dumps([time.perf_counter() - begun, peak_megabytes()]))
+        print(json.dumps([cpu_seconds() - begun, peak_megabytes()]))
     else:
         main()

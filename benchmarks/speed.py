@@ -120,9 +120,15 @@ def measure_here(name: str, size: str, folder: Path) -> None:
     with (folder / ("novel" if size == "novel" else "sentences")).open(encoding="utf-8") as file:
         texts = [file.read()] if size == "novel" else [next(file).rstrip("\n") for _ in range(int(size))]
     run = prepare(name, texts, folder)
-    before, start = peak_megabytes(), time.perf_counter()
+    before, start = peak_megabytes(), cpu_seconds()
     run()
-    print(json.dumps([time.perf_counter() - start, peak_megabytes() - before]))
+    print(json.dumps([cpu_seconds() - start, peak_megabytes() - before]))
+
+
+def cpu_seconds() -> float:
+    """Of this process and its children. Unlike the clock, it is little moved by other work on the machine."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def peak_megabytes() -> float:
