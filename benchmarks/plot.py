@@ -28,7 +28,7 @@ def main(accuracy_file: str, speed_file: str, picture: str) -> None:
             point = speed[interface], accuracy[row]
             axes.plot(*point, "o", color="#0072b2" if row.startswith(("unsed", "ontology")) else "#777777")
             axes.annotate(name, point, (0, 7), textcoords="offset points", ha="center", fontsize=9)
-    axes.set(xscale="log", xlim=(1.5, 1.5e6), ylim=(0.1, 0.65))
+    axes.set(xscale="log", xlim=(1.5, 1.5e6), ylim=(0.1, 0.66))
     axes.set(xlabel="Sentences a second, on one core", ylabel="Macro-F1, mean of ten tasks")
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(picture, dpi=120)
