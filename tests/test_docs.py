@@ -40,7 +40,9 @@ def test_links_lead_somewhere():
     for page in PAGES:
         for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
             assert (path := page.parent / target).exists(), (page.name, target)
-            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in path.read_text("utf-8").lower(), (
+            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in path.read_text("utf-8").lower().replace(
+                "-", " "
+            ), (
                 page.name,
                 anchor,
             )
