@@ -1,6 +1,5 @@
 """The step that teaches the network, on a handful of examples and a small encoder."""
 
-import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -8,13 +7,13 @@ from importlib.util import find_spec
 from conftest import ROOT, require, write_jsonl
 
 from spacy_unsed import Detector
-from spacy_unsed.tables.folder import BUNDLED, Tables
+from spacy_unsed.tables.folder import Tables, save_files
 from spacy_unsed.training.examples import sentence_key
 
 
 def test_the_network_step(tmp_path):
     require(find_spec("sentence_transformers"), "the encoder extra")
-    tables = shutil.copytree(BUNDLED, tmp_path / "tables")
+    save_files(Tables.load(None).files, tables := tmp_path / "tables")
     for name in ("examples", "sources", "held"):
         (tmp_path / name).mkdir()
     written = ["joy\tThe kettle is here", "fear\tThe ladder is here", "neutral\tThe chair is here", "anger\tKept out"]
