@@ -15,7 +15,6 @@ from ...tables.folder import Tables, save_files
 from ...training.builder import require_encoder_extra
 from ...training.corpus import Corpus
 from ...training.examples import HeldOut, labelled_examples, written_examples
-from ...training.sources import interleaved, ranked_sentences
 
 SENTENCES = 400_000
 EPOCHS = 7
@@ -37,6 +36,7 @@ def network(
     """Teach the tables in a folder a new network."""
     require_encoder_extra()
     from ...training.encoder import Encoder
+    from ...training.sources import interleaved, ranked_sentences
     from ...training.teaching import teach
 
     tables = Tables.load(folder)
