@@ -14,9 +14,6 @@ from pathlib import Path
 
 from speed import ONE_THREAD, cpu_seconds, peak_megabytes
 
-from spacy_unsed.language.morphology import Stemmer
-from spacy_unsed.language.pack import pack_for
-
 WIKIPEDIA_WORDS = 5e9
 SENTENCE = "She was not sad, but he was so happy. "
 EXTREMES = {
@@ -48,6 +45,8 @@ def components(text: str) -> Callable[[], object]:
 
 def prepare(name: str, size: float, folder: Path) -> Callable[[], object]:
     from spacy_unsed import Detector
+    from spacy_unsed.language.morphology import Stemmer
+    from spacy_unsed.language.pack import pack_for
     from spacy_unsed.text.batching import batches
     from spacy_unsed.training.corpus import PIECE, Corpus
     from spacy_unsed.training.counting import Plan, Tokeniser

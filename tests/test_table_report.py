@@ -216,7 +216,7 @@ def test_by_sentence_keeps_the_complaint_in_a_mixed_review(tmp_path):
     assert found[2]["review"] == "'=I am furious"
     assert "Read 2 rows: 1 labelled, 1 skipped" in result.stderr and "5 sentences" in result.stderr
     run("label", path, "--by", "sentence", "-o", workbook := tmp_path / "a.xlsx")
-    assert pd.read_excel(workbook, engine="calamine")["sentence_row"].tolist() == [1] * 5 + [2]
+    assert pd.read_excel(workbook, engine="openpyxl")["sentence_row"].tolist() == [1] * 5 + [2]
     assert "would be lost" in run("label", path, "--by", "sentence", "-o", path, fails=True).stderr
 
 
