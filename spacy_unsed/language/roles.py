@@ -115,3 +115,4 @@ _WITHOUT_CASE = bytes.maketrans(
 )
 IS_WORD = ~flags(*MARK_ROLES)
 IS_KNOWN = IS_WORD & ~flags(Role.UNKNOWN, Role.FOREIGN)
+IS_SENTENCE_END = flags(*SENTENCE_ENDS)

@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 
 from ..errors import UnsedError
 from ..language.emotions import Emotion
-from ..language.roles import IS_KNOWN, IS_WORD, SENTENCE_ENDS, Role, flags, last_of_phrase
+from ..language.roles import IS_KNOWN, IS_SENTENCE_END, IS_WORD, Role, last_of_phrase
 from ..scoring.network import CEILING
 from ..scoring.network_inputs import Voice
 from ..scoring.pooling import Floats, odds_factors
@@ -36,7 +36,6 @@ ENCODER_SCALE = 1.4
 NAMED_SHARE = 0.8
 """How much of the network's own evidence is kept on the words that name a feeling."""
 _TINY = np.float32(1e-9)
-_IS_END = flags(*SENTENCE_ENDS)
 
 
 class Passage(NamedTuple):
@@ -119,7 +118,7 @@ class Encoded(Learned):
 
 
 def _parts(owners: NDArray[np.intp], kinds: NDArray[np.uint8]) -> Iterator[tuple[int, int]]:
-    closing = _IS_END.take(kinds[owners])
+    closing = IS_SENTENCE_END.take(kinds[owners])
     ends = (np.flatnonzero(closing[:-1] & ~closing[1:]) + 1).tolist() if len(owners) > MOST_PIECES else []
     for start, end in pairwise([0, *ends, len(owners)]):
         yield from pairwise([*range(start, end, MOST_PIECES), end])

@@ -5,14 +5,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from spacy.tokens import Doc
 
 from ..language.emotions import NEUTRAL, Emotion
 from ..language.roles import CONTENT, Role, capitalised
 from ..scoring.effects import WEIGHTS, Effect
 from ..scoring.network import CEILING, ContextNetwork
-from ..scoring.network_inputs import CAN_CARRY, Inputs, Voice
+from ..scoring.network_inputs import CAN_CARRY, Voice, lone_carriers
 from ..scoring.pooling import Floats, Pooling
 from ..settings import Settings
 from ..tables.folder import Tables
@@ -81,7 +80,7 @@ class Learned(Lookup):
             by_case[np.ix_(proper & np.isin(by_case[:, TITLE], list(capitalised(*CONTENT))), (TITLE, MIXED))] = (
                 capitalised(Role.NAME)[0]
             )
-        self._can_carry = CAN_CARRY[Effect.NONE].take(reader.roles[:: 1 << CASE_BITS])
+        self._can_carry = CAN_CARRY[Effect.NONE].take(reader.row_roles)
         if floor or tables.head:
             speaking = (self._rows.voices != Voice.NEVER) | ~learned
             matrix[speaking & self._can_carry & ~self._fixed[:, 0], :-SIDES] += FLOOR
@@ -121,7 +120,7 @@ class Learned(Lookup):
         carriers, odds = self._network.evidence(inputs, shares)
         named = (self._rows.voices.take(words.rows.take(carriers)) == Voice.UNLESS_CANCELLED).nonzero()[0]
         # With nothing else in its sentence that could be meant, "I am afraid" is no polite refusal.
-        if len(lone := named[_is_lone(inputs).take(named)]):
+        if len(lone := named[lone_carriers(inputs).take(named)]):
             odds[lone] = self._network.alone(self._rows.rows.take(words.rows.take(carriers[lone])), shares)
         odds[named] *= (
             NAMED * _NAMED_WEIGHTS.take(np.frombuffer(words.context.effects, np.uint8)[carriers[named]])[:, None]
@@ -167,9 +166,3 @@ class Learned(Lookup):
     def _strongest(self) -> Floats:
         values = self.word_values()
         return np.column_stack((values.argmax(axis=1), values.max(axis=1))).astype(np.float32)
-
-
-def _is_lone(inputs: Inputs) -> NDArray[np.bool_]:
-    """For each word that can carry a feeling, whether it is the only such in its sentence."""
-    counts = np.diff(inputs.carries.nonzero()[0].searchsorted(inputs.ends), prepend=0)
-    return np.asarray((counts == 1).repeat(counts))

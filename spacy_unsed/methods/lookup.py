@@ -40,6 +40,11 @@ class WordReader:
         self._is_speech_verb[[row << CASE_BITS for row in speech_verbs]] = True
         self._reader = Reader(lexicon, roles, literal)
 
+    @property
+    def row_roles(self) -> Roles:
+        """The role of each row, in lower case."""
+        return self.roles[:: 1 << CASE_BITS]
+
     def texts(self, texts: Sequence[str]) -> "Words":
         return self._words(self._reader.texts(texts))
 

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from ..errors import UnsedError
 from ..language.emotions import Emotion
-from ..language.roles import CONTENT, NEGATORS, SENTENCE_ENDS, Role, flags
+from ..language.roles import CONTENT, IS_SENTENCE_END, NEGATORS, Role, flags
 from ..scoring.effects import Effect
 from ..scoring.pooling import Floats
-from ..text.lexicon import CASE_BITS, UNKNOWN
+from ..text.lexicon import UNKNOWN
 from .affinity import Affinity
 from .entries import Entries
 from .lookup import WordReader, Words
@@ -26,7 +26,6 @@ LEAST_WEIGHT = 0.75
 MOST_WORDS = 60
 
 _COUNTS = flags(*CONTENT, *NEGATORS, Role.EMOJI, Role.NAME_LIKE, Role.COMPARATIVE, Role.RAISING)
-_IS_END = flags(*SENTENCE_ENDS)
 
 
 class Seed(NamedTuple):
@@ -55,7 +54,7 @@ class PhraseSeeds:
         reader = entries.reader(
             entries.roles_by_charge(np.zeros(len(lexicon), np.float32)), dict.fromkeys(entries.labels, 0)
         )
-        negators = np.flatnonzero(flags(*NEGATORS).take(reader.roles[:: 1 << CASE_BITS]))
+        negators = np.flatnonzero(flags(*NEGATORS).take(reader.row_roles))
         read = [(phrase, column, *_counted_words(phrase, reader)) for phrase, column in phrases]
         for phrase, column, rows, _ in read:
             if len(rows) < 2:
@@ -71,7 +70,7 @@ class PhraseSeeds:
         if not self.seeds:
             return
         kinds, effects = np.frombuffer(words.roles, np.uint8), np.frombuffer(words.context.effects, np.uint8)
-        sentences = np.cumsum(_IS_END.take(kinds))
+        sentences = np.cumsum(IS_SENTENCE_END.take(kinds))
         heard = _COUNTS.take(kinds) & (effects != Effect.NAME) & (effects != Effect.FOREIGN)
         for seed in self.seeds:
             places = (heard & seed.likely.take(words.rows)).nonzero()[0]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..language.roles import CONTENT, NEGATORS, SENTENCE_ENDS, Role, capitalised, flags
+from ..language.roles import CONTENT, IS_SENTENCE_END, NEGATORS, Role, capitalised, flags
 from ..text.lexicon import END, UNKNOWN
 from .effects import Context, Effect
 
@@ -18,7 +18,6 @@ _IS_READ = ~flags(Role.HYPHEN, Role.PAUSE, Role.JOINED)
 _IS_PLEASANT = flags(Role.PLEASANT, Role.NAME_LIKE)
 [_NAME] = capitalised(Role.NAME)
 _IS_NEGATOR = flags(*NEGATORS)
-_IS_END = flags(*SENTENCE_ENDS)
 _CAPITAL = np.zeros(256, dtype=np.uint8)
 _CAPITAL[list(capitalised(*CONTENT))], _CAPITAL[list(capitalised(Role.NAME_LIKE))] = 1, 2
 _IS_BLANKED = np.isin(np.arange(len(Effect)), (Effect.NAME, Effect.FOREIGN, Effect.SPEECH_TAG))
@@ -61,7 +60,7 @@ def network_inputs(rows: NDArray[np.intp], voices: NDArray[np.uint8], roles: byt
     kinds = np.frombuffer(roles, np.uint8)
     places = _IS_READ.take(kinds).nonzero()[0]
     rows, kinds, changes = rows.take(places), kinds.take(places), np.frombuffer(context.effects, np.uint8).take(places)
-    ends = _IS_END.take(kinds).nonzero()[0]
+    ends = IS_SENTENCE_END.take(kinds).nonzero()[0]
     capitals = _CAPITAL.take(kinds)
     # Any word may open a sentence with a capital.
     capitals[ends[:-1] + 1] &= 2
@@ -103,10 +102,20 @@ def lay_out(inputs: Inputs) -> Layout:
     before, after = np.concatenate((rows[-1:], rows[:-1])), np.concatenate((rows[1:], rows[:1]))
     before[starts] = after[ends] = END
     carriers = inputs.carries.nonzero()[0]
-    counts = (carriers.searchsorted(ends) - carriers.searchsorted(starts)).astype(np.int32)
+    counts = _carrier_counts(carriers, ends)
     first, last = starts.repeat(counts), ends.repeat(counts)
     taps = np.empty((len(carriers), len(TAPS)), dtype=np.intp)
     for column, offset in enumerate(TAPS):
         tap = carriers + offset
         taps[:, column] = np.where(tap >= first if offset < 0 else tap <= last, tap, len(rows))
     return Layout(before, after, carriers, taps, counts)
+
+
+def lone_carriers(inputs: Inputs) -> NDArray[np.bool_]:
+    """For each word that can carry a feeling, whether it is the only such in its sentence."""
+    counts = _carrier_counts(inputs.carries.nonzero()[0], inputs.ends)
+    return np.asarray((counts == 1).repeat(counts))
+
+
+def _carrier_counts(carriers: NDArray[np.intp], ends: NDArray[np.intp]) -> NDArray[np.int32]:
+    return np.diff(carriers.searchsorted(ends), prepend=0).astype(np.int32)

@@ -23,7 +23,7 @@ from ..tables.folder import Part, Tables
 from ..tables.network import Network
 from ..tables.vectors import unit
 from ..text.batching import batches
-from ..text.lexicon import CASE_BITS, SPECIAL
+from ..text.lexicon import SPECIAL
 from .encoder import Encoder
 from .examples import Example, label_shares
 from .student import Course, train
@@ -86,7 +86,7 @@ def learn(
     feelings = list(plain.catalogue.kin)
     named = rules_method(plain, Settings(), resolve_emotions(feelings, plain.catalogue))
     reader = rules_method(plain, Settings(), chosen_emotions(plain, Settings())).reader
-    roles = reader.roles[:: 1 << CASE_BITS]
+    roles = reader.row_roles
     naming = flags(*CHARGED).take(roles) | (flags(Role.PLAIN).take(roles) & (named.word_values().max(axis=1) > NAMING))
     rows = NetworkRows(plain, reader.lexicon, plain.cues, naming)
     variants, origins = respelt(texts, reader.lexicon, reader.roles)
