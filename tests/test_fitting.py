@@ -13,7 +13,7 @@ import spacy
 from conftest import pipeline, run
 
 from spacy_unsed import Detector, UnsedError, explain
-from spacy_unsed.methods.fitting import weights
+from spacy_unsed.methods.fitting import sample, weights
 from spacy_unsed.methods.fitting.fitter import Fitter
 from spacy_unsed.settings import Settings
 from spacy_unsed.tables.folder import Tables
@@ -93,32 +93,31 @@ def test_fitting_again_starts_afresh(fitted):
 
 def test_what_is_fitted_is_what_runs():
     fitter = Fitter(Tables.load(None), Settings(), TEXTS, LABELS)
-    found, sample = fitter._fit(np.arange(len(TEXTS))), fitter._sample_of_all
-    values = weights.fitted_values(sample, found["shares"], weights.word_gains_of(found, fitter._directions, sample))
-    raw = weights.raw_scores(sample, *weights.pooled_sums(sample, values)[:2])
+    task = fitter._task
+    found = weights.fit_weights(task, np.arange(len(TEXTS)))
+    raw = task.sample.scored(found["shares"], task.gains(found, task.sample.rows)).raw
     assert Detector().fit(TEXTS, LABELS).scores(TEXTS) == pytest.approx(raw / (1 + raw), abs=0.01)
 
 
-def test_gradients_against_differences():
+@pytest.mark.parametrize("cells", [1, 7, 1000])
+def test_gradients_against_differences_however_the_texts_are_cut(cells, monkeypatch):
+    monkeypatch.setattr(sample, "PIECE_CELLS", cells)
     rng = np.random.default_rng(0)
-    counts, truth, directions = np.array([3, 1, 4]), np.array([0, 2, 1]), rng.normal(size=(5, 3))
-    sample = weights.Sample(
-        counts, counts * 1.0, rng.integers(5, size=8), rng.random((8, 4)), rng.random((8, 2)), np.arange(8) != 2
-    )
-    shapes = {"shares": (4, 2), "bias": 2, "directions": (3, 2), "words": (5, 2)}
+    counts, truth, rows = np.array([3, 1, 4]), np.array([0, 2, 1]), np.array([0, 2, 3, 4, 2, 2, 5, 0])
+    texts = sample.Sample(counts, counts * 1.0, rows, rng.random((8, 4)), rng.random((8, 2)))
+    task = weights.Task(texts, truth, np.ones((4, 2)), 0.3, rng.normal(size=(6, 3)), np.arange(6) != 3)
+    shapes = {"shares": (4, 2), "bias": 2, "directions": (3, 2), "words": (6, 2)}
     point = {name: rng.normal(size=shape) / 2 for name, shape in shapes.items()}
 
     def loss(at):
-        values = weights.fitted_values(sample, np.exp(at["shares"]), weights.word_gains_of(at, directions, sample))
-        odds = (
-            np.c_[weights.raw_scores(sample, *weights.pooled_sums(sample, values)[:2]), [0.3] * 3] ** weights.SHARPNESS
-        )
+        odds = np.c_[texts.scored(np.exp(at["shares"]), task.gains(at, rows)).raw, [0.3] * 3] ** weights.SHARPNESS
         return -np.log(odds[range(3), truth] / odds.sum(axis=1)).sum()
 
-    gradients = weights._gradients(point, np.zeros((4, 2)), directions, 0.3, sample, truth, np.ones(3))
+    batch = weights._batch(texts, np.array([2, 0, 1]))
+    gradients = weights._gradients(task, point | {"shares": np.exp(point["shares"])}, batch, np.ones(3))
     for name, shape in shapes.items():
         step = rng.normal(size=shape) * 1e-6
-        assert (gradients[name] * step).sum() == pytest.approx(
+        assert (gradients[name] * (step[batch.words] if name == "words" else step)).sum() == pytest.approx(
             loss(point | {name: point[name] + step}) - loss(point), rel=1e-3
         )
 

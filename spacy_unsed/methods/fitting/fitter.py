@@ -19,9 +19,12 @@ from ..choosing import chosen_emotions, make_method, saving_settings, with_saved
 from ..learned import THRESHOLD, Learned
 from ..protocol import text_starts
 from .labels import checked_labels, emotions_to_fit
-from .weights import Sample, Weights, fit_weights, fitted_values, pooled_sums, raw_scores, word_gains_of
+from .sample import Sample
+from .weights import Task, fit_weights
 
 FOLDS = 5
+LEAST_CORRECTION = 0.01
+"""A word's own gain is stored only if its log has moved this far."""
 
 
 class Fitter:
@@ -40,29 +43,32 @@ class Fitter:
             # The labels and the cut that an earlier fit brought go with it.
             self._given = [emotion for emotion in self._given if emotion.label in tables.manifest["head"]["start"]]
             tables = tables.changed(head=None, settings={**tables.saved, "threshold": None})
-        self.emotions, self._truth = emotions_to_fit(names, self._given, tables)
+        self.emotions, truth = emotions_to_fit(names, self._given, tables)
         self._tables, self._settings = tables, with_saved_settings(tables, settings, self.emotions)
         method = make_method(tables, replace(self._settings, context=True), self.emotions)
         assert isinstance(method, Learned)
         self._method, self._answers = method, method.pooling.answers
-        self._has_neutral = bool((self._truth == len(self.emotions)).any())
-        self._cut = THRESHOLD / (1 - THRESHOLD) if self._has_neutral else 0.0
-        sample = Sample(*map(np.concatenate, zip(*map(self._sample, batches(texts, len)), strict=True)))
-        self._rows, places = np.unique(sample.rows, return_inverse=True)
-        self._sample_of_all = sample._replace(rows=places)
-        assert tables.vectors
-        self._directions = np.zeros((len(self._rows), tables.vectors.directions.shape[1]), dtype=np.float32)
-        known = (self._rows >= len(SPECIAL)) & (self._rows < len(SPECIAL) + len(tables.vectors.words))
-        self._directions[known] = unit(tables.vectors.directions[self._rows[known] - len(SPECIAL)].astype(np.float32))
+        self._has_neutral = bool((truth == len(self.emotions)).any())
+        counts, lengths, rows, *evidence = map(np.concatenate, zip(*map(self._read, batches(texts, len)), strict=True))
+        self._rows, places = np.unique(rows, return_inverse=True)
+        self._task = Task(
+            Sample(counts, lengths, places, *evidence),
+            truth,
+            method.shares,
+            THRESHOLD / (1 - THRESHOLD) if self._has_neutral else 0.0,
+            _directions(tables, self._rows),
+            ~np.isin(self._rows, list(method.entries.overridden)),
+        )
+        self._all = np.arange(len(truth))
 
     @property
     def truth(self) -> list[str]:
-        return [self._answers[place] for place in self._truth]
+        return [self._answers[place] for place in self._task.truth]
 
     def tables(self) -> Tables:
-        weights = self._fit(np.arange(len(self._truth)))
+        weights = fit_weights(self._task, self._all)
         words = [self._method.words[row] for row in self._rows]
-        moved = np.flatnonzero((np.abs(weights["words"]).max(axis=1) > 0.01) & (self._rows >= len(SPECIAL)))
+        moved = np.flatnonzero((np.abs(weights["words"]).max(axis=1) > LEAST_CORRECTION) & (self._rows >= len(SPECIAL)))
         head = Head(
             [words[i] for i in moved],
             weights["shares"],
@@ -71,7 +77,7 @@ class Fitter:
             weights["words"][moved],
         )
         start = [emotion.label for emotion in self._given]
-        description = {"rows": len(self._truth), "method": self._settings.method, "start": start}
+        description = {"rows": len(self._all), "method": self._settings.method, "start": start}
         # Where no row is neutral, no text is.
         settings = (
             self._settings if self._has_neutral else replace(self._settings, threshold=self._settings.threshold_or(0))
@@ -80,38 +86,40 @@ class Fitter:
 
     def untrained(self) -> list[str]:
         """The answers before fitting."""
-        sample = self._sample_of_all
-        return self._decide(sample, sample.feelings @ self._method.shares + sample.lookups)
+        gains = np.ones((len(self._rows), len(self.emotions)), dtype=np.float32)
+        return self._decide(self._all, self._task.shares, gains)
 
     def cross_validated(self) -> list[str]:
         """Each row's answer from a model that was fitted without it. Each fold has its share of every label."""
-        order = np.lexsort((np.random.default_rng(0).random(len(self._truth)), self._truth))
+        order = np.lexsort((np.random.default_rng(0).random(len(self._all)), self._task.truth))
         answers = np.empty(len(order), dtype=object)
         for fold in range(min(FOLDS, len(order))):
             held = order[fold::FOLDS]
-            weights, sample = self._fit(np.setdiff1d(order, held)), self._sample_of_all.of(held)
-            answers[held] = self._decide(
-                sample, fitted_values(sample, weights["shares"], word_gains_of(weights, self._directions, sample))
-            )
+            weights = fit_weights(self._task, np.delete(self._all, held))
+            answers[held] = self._decide(held, weights["shares"], self._task.gains(weights, np.arange(len(self._rows))))
         return list(answers.tolist())
 
-    def _fit(self, texts: NDArray[np.intp]) -> Weights:
-        sample = self._sample_of_all.of(texts)
-        return fit_weights(sample, self._truth[texts], self._method.shares, self._directions, self._cut)
-
-    def _decide(self, sample: "Sample", values: Floats) -> list[str]:
-        sums, peaks, _ = pooled_sums(sample, values)
-        raw = raw_scores(sample, sums, peaks)
+    def _decide(self, texts: NDArray[np.intp], shares: Floats, gains: Floats) -> list[str]:
+        pieces = self._task.sample.pieces(texts)
+        raw = np.concatenate([piece.scored(shares, gains[piece.rows]).raw for _, piece in pieces])
         threshold = self._settings.threshold_or(THRESHOLD if self._has_neutral else 0)
         reached = replace(self._method.pooling, threshold=threshold).reaches(raw.max(axis=1) / (1 + raw.max(axis=1)))
         return [self._answers[place] for place in np.where(reached, raw.argmax(axis=1), -1)]
 
-    def _sample(self, texts: list[str]) -> "Sample":
+    def _read(self, texts: list[str]) -> tuple[NDArray[Any], ...]:
+        """The fields of a `Sample`."""
         words, feelings, lookups = self._method.parts(texts)
         starts = text_starts(words.rows)
         # Each text keeps its END, so that none is empty.
         kept = feelings.any(axis=1) | lookups.any(axis=1) | (words.rows == END)
-        adjustable = ~np.isin(words.rows[kept], list(self._method.entries.overridden))
         lengths = text_lengths(np.frombuffer(words.roles, np.uint8), starts)
-        counts = np.add.reduceat(kept, starts, dtype=np.intp)
-        return Sample(counts, lengths, words.rows[kept], feelings[kept], lookups[kept], adjustable)
+        return np.add.reduceat(kept, starts, dtype=np.intp), lengths, words.rows[kept], feelings[kept], lookups[kept]
+
+
+def _directions(tables: Tables, rows: NDArray[np.intp]) -> Floats:
+    """The unit vector of each row, or zeros if it has none."""
+    assert tables.vectors
+    directions = np.zeros((len(rows), tables.vectors.directions.shape[1]), dtype=np.float32)
+    known = (rows >= len(SPECIAL)) & (rows < len(SPECIAL) + len(tables.vectors.words))
+    directions[known] = unit(tables.vectors.directions[rows[known] - len(SPECIAL)].astype(np.float32))
+    return directions

@@ -4,13 +4,15 @@ A word's evidence for a label becomes (its feelings x shares + lookups) x gain. 
 fitted. A gain has a part for the label, a part from the word's vector, and a part of the word's own.
 """
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...scoring.pooling import Floats, damping, softmax
+from ...scoring.pooling import Floats, softmax
 from ...tables.head import MOST_GAIN
+from .sample import Sample, Scored
 
 SHARE_FLOOR = 0.01
 PULLS = {"shares": 2.0, "bias": 3.0, "directions": 0.5, "words": 3.0}
@@ -23,107 +25,115 @@ BALANCE = 0.6
 SHARPNESS = 0.45
 """The model is surer than it deserves on labels that it was not made for, so the loss takes this power of its odds."""
 STEPS, PASSES, BATCH = 100, 4, 1000
-_TINY = np.float32(1e-7)
 
 Weights = dict[str, NDArray[Any]]
 
 
-class Sample(NamedTuple):
-    """Texts as the untrained model reads them: only their words that can carry a feeling."""
+class Task(NamedTuple):
+    """All that a fit learns from."""
 
-    counts: NDArray[np.intp]
-    lengths: Floats
-    """For each text. The other fields have an entry for each word."""
-    rows: NDArray[np.intp]
-    feelings: Floats
-    lookups: Floats
+    sample: Sample
+    truth: NDArray[np.intp]
+    """Each text's label, where one past the last is neutral."""
+    shares: Floats
+    """Those of the untrained model."""
+    cut: float
+    """The raw score that neutral competes with. At zero, it does not compete."""
+    directions: Floats
     adjustable: NDArray[np.bool_]
-    """False for an override, which stays as the user gave it."""
+    """For each of the sample's different words: its vector, and False if it is an override, which stays as given."""
 
-    def of(self, texts: NDArray[np.intp]) -> "Sample":
-        counts = self.counts[texts]
-        words = np.repeat((np.cumsum(self.counts) - self.counts)[texts] - np.cumsum(counts) + counts, counts)
-        words += np.arange(len(words))
-        return Sample(counts, self.lengths[texts], *(column[words] for column in self[2:]))
+    def gains(self, weights: Weights, words: NDArray[np.intp]) -> Floats:
+        logs = self.directions.take(words, axis=0) @ weights["directions"] + weights["words"].take(words, axis=0)
+        logs += weights["bias"]
+        logs[~self.adjustable[words]] = 0
+        return np.asarray(np.exp(logs.clip(-MOST_GAIN, MOST_GAIN)))
 
 
-def fit_weights(sample: Sample, truth: NDArray[np.intp], shares: Floats, directions: Floats, cut: float) -> Weights:
-    """`truth` has each text's label, where one past the last is neutral. `directions` has a vector for each row.
+class Batch(NamedTuple):
+    """The texts of one step."""
 
-    Neutral competes with the raw score `cut`, or not at all if that is zero.
-    """
-    labels = shares.shape[1]
-    start = np.log(shares + SHARE_FLOOR)
-    shapes = {"shares": shares.shape, "bias": labels}
-    shapes |= {"directions": (directions.shape[1], labels), "words": (len(directions), labels)}
+    words: NDArray[np.intp]
+    pieces: list[tuple[NDArray[np.intp], Sample]]
+    """The rows in these are places in `words`, so that a step's work does not grow with the whole vocabulary."""
+
+
+def fit_weights(task: Task, texts: NDArray[np.intp]) -> Weights:
+    """From these texts alone."""
+    labels = task.shares.shape[1]
+    start = np.log(task.shares + SHARE_FLOOR)
+    shapes = {"shares": task.shares.shape, "bias": labels}
+    shapes |= {"directions": (task.directions.shape[1], labels), "words": (len(task.directions), labels)}
     weights, means, squares = ({name: np.zeros(shape, np.float32) for name, shape in shapes.items()} for _ in range(3))
-    importance = (np.bincount(truth)[truth] ** -BALANCE).astype(np.float32)
-    importance /= importance.mean()
-    order = np.array_split(np.random.default_rng(0).permutation(len(truth)), -(-len(truth) // BATCH))
-    parts = [(sample.of(batch), truth[batch], importance[batch] * len(order)) for batch in order]
-    trust = np.where(shares.any(axis=0), 1, NEW_LABEL_PULL).astype(np.float32)
-    steps = max(STEPS, PASSES * len(parts))
+    order = np.array_split(np.random.default_rng(0).permutation(texts), -(-len(texts) // BATCH))
+    batches = [_batch(task.sample, own) for own in order]
+    truth, importance = task.truth[texts], np.zeros(len(task.truth), dtype=np.float32)
+    importance[texts] = np.bincount(truth)[truth] ** -BALANCE
+    # Each batch stands for all the texts against the pulls.
+    importance *= len(batches) / importance[texts].mean()
+    trust = np.where(task.shares.any(axis=0), 1, NEW_LABEL_PULL).astype(np.float32)
+    steps = max(STEPS, PASSES * len(batches))
     for step in range(1, steps + 1):
-        gradients = _gradients(weights, start, directions, cut, *parts[step % len(parts)])
+        batch = batches[step % len(batches)]
+        found = _gradients(task, weights | {"shares": np.exp(start + weights["shares"])}, batch, importance)
         for name, weight in weights.items():
-            # Adam (Kingma and Ba 2015), slowing to a stop.
-            gradient = gradients[name] + PULLS[name] * trust * weight
-            means[name] += 0.2 * (gradient - means[name])
-            squares[name] += 0.05 * (gradient**2 - squares[name])
-            pace = means[name] / (1 - 0.8**step) / (np.sqrt(squares[name] / (1 - 0.95**step)) + 1e-3)
-            weight -= RATES[name] * min(1, 2 * (1 - step / steps)) * pace
+            gradient = PULLS[name] * trust * weight
+            gradient[batch.words if name == "words" else slice(None)] += found[name]
+            rate = RATES[name] * min(1, 2 * (1 - step / steps))
+            weight -= _adam(gradient, means[name], squares[name], step, rate)
     return weights | {"shares": np.exp(start + weights["shares"])}
 
 
-def word_gains_of(weights: Weights, directions: Floats, sample: Sample) -> Floats:
-    logs = np.clip(directions @ weights["directions"] + weights["words"] + weights["bias"], -MOST_GAIN, MOST_GAIN)
-    return np.where(sample.adjustable[:, None], np.exp(logs).take(sample.rows, axis=0), np.float32(1))
+def _batch(sample: Sample, texts: NDArray[np.intp]) -> Batch:
+    pieces = list(sample.pieces(texts))
+    words = np.unique(np.concatenate([piece.rows for _, piece in pieces]))
+    return Batch(words, [(own, replace(piece, rows=words.searchsorted(piece.rows))) for own, piece in pieces])
 
 
-def fitted_values(sample: Sample, shares: Floats, gains: Floats) -> Floats:
-    return (sample.feelings @ shares + sample.lookups) * gains
+def _adam(gradient: Floats, mean: Floats, square: Floats, step: int, rate: float) -> Floats:
+    """How far to move (Kingma and Ba 2015). The running means are updated in place."""
+    mean *= 0.8
+    mean += 0.2 * gradient
+    square *= 0.95
+    square += 0.05 * gradient**2
+    return np.asarray(mean / (np.sqrt(square / (1 - 0.95**step)) + 1e-3) * (rate / (1 - 0.8**step)))
 
 
-def pooled_sums(sample: Sample, values: Floats) -> tuple[Floats, Floats, Floats]:
-    """Each text's sums and its strongest word's total, and each word's total."""
-    starts, totals = np.cumsum(sample.counts) - sample.counts, values.sum(axis=1) + _TINY
-    return np.add.reduceat(values, starts) + _TINY, np.maximum.reduceat(totals, starts), totals
-
-
-def raw_scores(sample: Sample, sums: Floats, peaks: Floats) -> Floats:
-    return sums * damping(peaks, sums.sum(axis=1), sample.lengths)[:, None]
-
-
-def _gradients(
-    weights: Weights,
-    start: Floats,
-    directions: Floats,
-    cut: float,
-    sample: Sample,
-    truth: NDArray[np.intp],
-    importance: Floats,
-) -> Weights:
-    """Of the cross-entropy of the pooled scores."""
-    shares, gains = np.exp(start + weights["shares"]), word_gains_of(weights, directions, sample)
-    values = fitted_values(sample, shares, gains)
-    sums, peaks, totals = pooled_sums(sample, values)
-    logs, whole = np.log(raw_scores(sample, sums, peaks)), sums.sum(axis=1)
-    if cut:
-        logs = np.pad(logs, ((0, 0), (0, 1)), constant_values=np.log(cut))
-    errors = softmax(np.float32(SHARPNESS) * logs)
-    errors[np.arange(len(truth)), truth] -= 1
-    errors *= SHARPNESS * importance[:, None]
-    errors = errors[:, : shares.shape[1]]
-    strength = errors.sum(axis=1) / 2
-    by_value = (errors / sums - (strength / whole)[:, None]).repeat(sample.counts, axis=0)
-    at_peak = totals >= peaks.repeat(sample.counts)
-    by_value[at_peak] += (strength / peaks).repeat(sample.counts)[at_peak, None]
-    by_gain = (by_value * values)[sample.adjustable]
-    rows = sample.rows[sample.adjustable]
-    by_word = np.column_stack([np.bincount(rows, column, len(directions)) for column in by_gain.T]).astype(np.float32)
+def _gradients(task: Task, weights: Weights, batch: Batch, importance: Floats) -> Weights:
+    """Of the cross-entropy of the pooled scores. Those for the shares are by their logs."""
+    shares, word_gains = weights["shares"], task.gains(weights, batch.words)
+    by_share, by_word, labels = np.zeros_like(shares), np.zeros_like(word_gains), shares.shape[1]
+    for texts, piece in batch.pieces:
+        gains = word_gains.take(piece.rows, axis=0)
+        scored = piece.scored(shares, gains)
+        errors = _errors(scored.raw, task.truth[texts], task.cut) * importance[texts, None]
+        by_value = _through_pooling(errors, piece, scored)
+        by_share += piece.feelings.T @ (by_value * gains)
+        # `at` is fast only in one dimension.
+        cells = piece.rows[:, None] * labels + np.arange(labels)
+        np.add.at(by_word.ravel(), cells.ravel(), (by_value * scored.values).ravel())
+    by_word[~task.adjustable[batch.words]] = 0
     return {
-        "shares": sample.feelings.T @ (by_value * gains) * shares,
+        "shares": by_share * shares,
         "bias": by_word.sum(axis=0),
-        "directions": directions.T @ by_word,
+        "directions": task.directions.take(batch.words, axis=0).T @ by_word,
         "words": by_word,
     }
+
+
+def _errors(raw: Floats, truth: NDArray[np.intp], cut: float) -> Floats:
+    """The gradient of the cross-entropy by the logs of the raw scores."""
+    odds = np.column_stack((raw, np.full(len(raw), cut, raw.dtype))) if cut else raw
+    errors = softmax(SHARPNESS * np.log(odds))
+    errors[np.arange(len(truth)), truth] -= 1
+    return np.asarray(SHARPNESS * errors[:, : raw.shape[1]])
+
+
+def _through_pooling(errors: Floats, sample: Sample, scored: Scored) -> Floats:
+    """From the gradient by the logs of each text's raw scores, that by each word's values."""
+    # The damping is a square root, of the strongest word's total over the text's.
+    strength = errors.sum(axis=1) / 2
+    by_value = (errors / scored.sums - (strength / scored.sums.sum(axis=1))[:, None]).repeat(sample.counts, axis=0)
+    at_peak = scored.totals >= scored.peaks.repeat(sample.counts)
+    by_value[at_peak] += (strength / scored.peaks).repeat(sample.counts)[at_peak, None]
+    return np.asarray(by_value)
