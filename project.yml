@@ -71,6 +71,8 @@ commands:
       - "python -m spacy_unsed.cli.steps evaluate '${vars.labelled}' --tables training/tables '--emotions=${vars.emotions}' --output training/metrics.json"
     deps: ["training/tables", "${vars.labelled}"]
     outputs: ["training/metrics.json"]
+    # Here and below: a variable that may be empty cannot be among the deps, so an edit to its file would be missed.
+    no_skip: true
 
   - name: train
     help: "Fit the tables to the labelled file, in place"
@@ -78,6 +80,7 @@ commands:
       - "python -m spacy_unsed.cli.steps train '${vars.labelled}' --tables training/tables '--emotions=${vars.emotions}' --output training/tables"
     deps: ["training/tables", "${vars.labelled}"]
     outputs: ["training/tables"]
+    no_skip: true
 
   - name: goemotions
     help: "Measure the tables on GoEmotions, after `spacy project assets`"
@@ -93,6 +96,7 @@ commands:
       - "python -m spacy_unsed.cli.steps assemble training/tables training/pipeline '--base=${vars.base}' '--emotions=${vars.emotions}' '--ontology=${vars.ontology}'"
     deps: ["training/tables", "spacy_unsed/data/parrott.owl"]
     outputs: ["training/pipeline"]
+    no_skip: true
 
   - name: package
     help: "Make the pipeline a wheel"

@@ -93,9 +93,9 @@ def test_fitting_again_starts_afresh(fitted):
 
 def test_what_is_fitted_is_what_runs():
     fitter = Fitter(Tables.load(None), Settings(), TEXTS, LABELS)
-    task = fitter._task
-    found = weights.fit_weights(task, np.arange(len(TEXTS)))
-    raw = task.sample.scored(found["shares"], task.gains(found, task.sample.rows)).raw
+    problem = fitter._problem
+    found = weights.fit_weights(problem, np.arange(len(TEXTS)))
+    raw = problem.sample.scored(found["shares"], problem.gains(found, problem.sample.rows)).raw
     assert Detector().fit(TEXTS, LABELS).scores(TEXTS) == pytest.approx(raw / (1 + raw), abs=0.01)
 
 
@@ -105,16 +105,16 @@ def test_gradients_against_differences_however_the_texts_are_cut(cells, monkeypa
     rng = np.random.default_rng(0)
     counts, truth, rows = np.array([3, 1, 4]), np.array([0, 2, 1]), np.array([0, 2, 3, 4, 2, 2, 5, 0])
     texts = sample.Sample(counts, counts * 1.0, rows, rng.random((8, 4)), rng.random((8, 2)))
-    task = weights.Task(texts, truth, np.ones((4, 2)), 0.3, rng.normal(size=(6, 3)), np.arange(6) != 3)
+    problem = weights.Problem(texts, truth, np.ones((4, 2)), 0.3, rng.normal(size=(6, 3)), np.arange(6) != 3)
     shapes = {"shares": (4, 2), "bias": 2, "directions": (3, 2), "words": (6, 2)}
     point = {name: rng.normal(size=shape) / 2 for name, shape in shapes.items()}
 
     def loss(at):
-        odds = np.c_[texts.scored(np.exp(at["shares"]), task.gains(at, rows)).raw, [0.3] * 3] ** weights.SHARPNESS
+        odds = np.c_[texts.scored(np.exp(at["shares"]), problem.gains(at, rows)).raw, [0.3] * 3] ** weights.SHARPNESS
         return -np.log(odds[range(3), truth] / odds.sum(axis=1)).sum()
 
     batch = weights._batch(texts, np.array([2, 0, 1]))
-    gradients = weights._gradients(task, point | {"shares": np.exp(point["shares"])}, batch, np.ones(3))
+    gradients = weights._gradients(problem, point | {"shares": np.exp(point["shares"])}, batch, np.ones(3))
     for name, shape in shapes.items():
         step = rng.normal(size=shape) * 1e-6
         assert (gradients[name] * (step[batch.words] if name == "words" else step)).sum() == pytest.approx(

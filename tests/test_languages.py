@@ -202,6 +202,9 @@ def test_a_pack_for_a_further_language(tmp_path, monkeypatch):
     things = [f"{a} {b}" for a in ("near", "behind", "beside", "under") for b in ("doors", "tables", "roads", "walls")]
     english = [f"{who} {state} {thing}" for who in ("we are", "they are") for state in states for thing in things] * 8
     (pairs := tmp_path / "pairs.tsv").write_text("text\ten\n" + "".join(f"{backwards(e)}\t{e}\n" for e in english))
+    (few := tmp_path / "few.tsv").write_text("text\ten\n" + "".join(f"frase {n}\tline {n}\n" for n in range(1000)))
+    # The least number of pairs is that in the file, before some are held out.
+    assert "--cues" in run("pack", few, "--lang", "gd", "-o", tmp_path / "pack", fails=True).stderr
     options = [pairs, "--lang", "gd", "-o", tmp_path / "pack", "--epochs", 30]
     assert "--cues" in run("pack", *options, fails=True).stderr
     (cues := tmp_path / "cues.toml").write_text('[roles]\npleasant = "yppah"\nunpleasant = "das"\nnegator = "ton"')

@@ -111,10 +111,18 @@ def test_the_steps_run_as_weasel_splits_them_on_windows(clone, monkeypatch):
     assert (clone / "training/pipeline/config.cfg").is_file()
 
 
+def test_an_edited_ontology_reaches_the_pipeline(clone):
+    shutil.copytree(clone / "spacy_unsed/data/tables", clone / "training/tables")
+    for word in ("serenity", "quietude"):
+        (clone / "tree.yaml").write_text(f"calm: [{word}]")
+        project(clone, "run", "assemble", ".", "--vars.ontology", "tree.yaml")
+    assert "quietude" in (clone / "training/pipeline/ontology_emotion/ontology.json").read_text()
+
+
 @pytest.mark.packaging
 def test_the_library_wheel_and_the_model_wheel(clone, tmp_path):
     project(clone, "run", "all")
-    assert project(clone, "run", "all").stdout.count("Skipping") == 4
+    assert project(clone, "run", "all").stdout.count("Skipping") == 2
     call(sys.executable, "-m", "build", "--wheel", "--no-isolation", cwd=clone)
     [library], [model] = clone.glob("dist/*.whl"), clone.glob("packages/*.whl")
     assert library.stat().st_size < 60_000_000

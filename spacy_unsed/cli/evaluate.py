@@ -18,6 +18,7 @@ from ..files.streams import replacing
 from ..files.terminal import as_table, note, printable
 from ..language.emotions import NEUTRAL
 from ..scoring import metrics
+from ..scoring.pooling import Pooling
 from .inputs import Source, with_progress
 from .labelled import LabelColumn, LabelMap, detectors_columns, label_reader, labelled_table
 from .options import DetectorOptions
@@ -71,7 +72,6 @@ def evaluate(
     if not results:
         raise UnsedError(f"No row of {sheet.path.name} has both a text and a label.")
     truth, predicted = [row.label for row in results], [row.answer for row in results]
-    tops, bests = [row.score for row in results], [row.best for row in results]
     if len(set(truth)) > MAX_LABELS:
         raise UnsedError(f"{sheet.columns[labels_at]!r} has over {MAX_LABELS} different values. Check --label-column.")
     note(sheet.tally(len(results), labeller.labels[None], {"with no true label": labeller.labelled - len(results)}))
@@ -82,25 +82,11 @@ def evaluate(
                 "Name a column of true labels with --label-column."
             )
         note(f"{sheet.columns[labels_at]!r} came from `unsed label`. Unless you checked each row, it is not the truth.")
-    if impossible := sorted(set(truth) - set(pooling.answers)):
-        note(
-            f"The detector never answers {', '.join(impossible[:30])}. "
-            "Choose the emotions with --emotions, or rename the labels with --map."
-        )
-    if NEUTRAL not in truth and NEUTRAL in predicted and pooling.threshold:
-        note(
-            "No row is labelled neutral, so each neutral answer counts as wrong. --threshold 0 always picks an emotion."
-        )
-    for doubt in labeller.doubts():
-        note(doubt)
+    for remark in (*_mismatches(set(truth), set(predicted), pooling), *labeller.doubts()):
+        note(remark)
 
     result = metrics.evaluate(truth, predicted)
-    swept = {}
-    unit = pooling.threshold or float(np.median(tops))
-    for threshold in (float(f"{unit * times:.3g}") for times in SWEEP if sweep and unit * times <= 1):
-        reached = replace(pooling, threshold=threshold).reaches(np.array(tops, dtype=np.float32))
-        guesses = np.where(reached, bests, NEUTRAL).tolist()
-        swept[threshold] = metrics.macro_f1(truth, guesses)
+    swept = _sweep(results, pooling) if sweep else {}
     extra = {"sweep": [{"threshold": t, "macro_f1": f1} for t, f1 in swept.items()]} if sweep else {}
     data = json.dumps(
         {"rows": len(truth), **asdict(result), **extra, "method": labeller.analyser.provenance()}, indent=1
@@ -130,6 +116,31 @@ def _judged(
                 yield Judged(
                     number, "" if true == answer else text, true, answer, top, pooling.labels[best], ", ".join(own)
                 )
+
+
+def _mismatches(truth: set[str], predicted: set[str], pooling: Pooling) -> Iterator[str]:
+    """Where the file's labels and the detector's do not fit each other."""
+    if impossible := sorted(truth - set(pooling.answers)):
+        yield (
+            f"The detector never answers {', '.join(impossible[:30])}. "
+            "Choose the emotions with --emotions, or rename the labels with --map."
+        )
+    if NEUTRAL in predicted - truth and pooling.threshold:
+        yield (
+            "No row is labelled neutral, so each neutral answer counts as wrong. --threshold 0 always picks an emotion."
+        )
+
+
+def _sweep(results: list[Judged], pooling: Pooling) -> dict[float, float]:
+    """Macro-F1 by threshold."""
+    truth, bests = [row.label for row in results], np.array([row.best for row in results], dtype=object)
+    tops = np.array([row.score for row in results], dtype=np.float32)
+    unit = pooling.threshold or float(np.median(tops))
+    swept = {}
+    for threshold in (float(f"{unit * times:.3g}") for times in SWEEP if unit * times <= 1):
+        reached = replace(pooling, threshold=threshold).reaches(tops)
+        swept[threshold] = metrics.macro_f1(truth, np.where(reached, bests, NEUTRAL).tolist())
+    return swept
 
 
 def _confidence(row: Judged) -> float:

@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from ..errors import UnsedError
 from ..files.sheets.sheet import cell_text
 from ..files.terminal import as_table, note, printable
 from ..methods.fitting.fitter import FOLDS, Fitter
 from ..scoring.metrics import evaluate
 from ..settings import Settings
 from ..tables.folder import Tables, save_files
+from ..training.builder import require_folder
 from .inputs import Source
 from .labelled import LabelColumn, LabelMap, label_reader, labelled_table
 from .options import EMOTIONS_HELP, ENCODER_HELP, OVERRIDES_HELP, parse_emotions, parse_lists
@@ -37,8 +37,7 @@ def train(
 
     Example: unsed train labelled.csv --output mine
     """
-    if output.exists() and not output.is_dir():
-        raise UnsedError(f"{output} is a file, and tables are a folder. Choose another --output.")
+    require_folder(output)
     settings = Settings(
         emotions=parse_emotions(emotions) if emotions else None,
         overrides=parse_lists(overrides or [], "--overrides"),

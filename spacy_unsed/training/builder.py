@@ -135,10 +135,15 @@ class Build:
         return distil(self.corpus, vocabulary, encoder, self.sentences, seeds, tables.cues, method_with)
 
 
-def work_folder(output: Path, cache: Path | None) -> Path:
-    """Where a build keeps what it needs in order to resume."""
+def require_folder(output: Path) -> None:
+    """Before the work, so that none is wasted."""
     if output.exists() and not output.is_dir():
         raise UnsedError(f"{output} is a file, and tables are a folder. Choose another --output.")
+
+
+def work_folder(output: Path, cache: Path | None) -> Path:
+    """Where a build keeps what it needs in order to resume."""
+    require_folder(output)
     return cache or output.resolve().with_name(f".{output.resolve().name}.unsed-build")
 
 

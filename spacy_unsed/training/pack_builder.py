@@ -24,11 +24,10 @@ from .corpus import Corpus
 from .counting import WINDOW
 from .encoder import Encoder
 from .examples import Example
-from .pack_teaching import Lessons, teach_pack
+from .pack_teaching import PackTexts, teach_pack
 from .pack_words import pack_words
 from .pairs import Pair
 
-MIN_PAIRS = 1000
 DIMENSIONS = 64
 """Of the stored vectors, which serve users' seeds and `fit`. The network learns from the full ones."""
 SEEDS = 5
@@ -53,10 +52,10 @@ class PackBuild:
 
     def run(self) -> Tables:
         english = Tables.load(None)
-        tables, vectors = self.without_network(english)
+        tables, vectors = self._without_network(english)
         assert tables.vectors
-        lessons = Lessons(self.pairs, self.examples, self.english_examples, self.english_sentences)
-        network = teach_pack(tables, english, lessons, self.encoder, self.epochs)
+        texts = PackTexts(self.pairs, self.examples, self.english_examples, self.english_sentences)
+        network = teach_pack(tables, english, texts, self.encoder, self.epochs)
         rows = Affinity(tables, lexicon_of(tables)).rows(
             [s for seeds in tables.catalogue.seeds.values() for s in seeds]
         )
@@ -64,7 +63,7 @@ class PackBuild:
         stored = self._part(tables.vectors.words, tables.vectors.names, narrow)
         return tables.changed(vectors=stored, network=network).with_stems(tables.stemmer)
 
-    def without_network(self, english: Tables) -> tuple[Tables, Floats]:
+    def _without_network(self, english: Tables) -> tuple[Tables, Floats]:
         """Tables with counts, seeds and full vectors; and those vectors."""
         assert english.vectors
         base, translated = self._base(english), [pair for pair in self.pairs if pair.english]
@@ -86,8 +85,9 @@ class PackBuild:
         lines = (json.dumps({"text": text}) + "\n" for text in (*(pair.text for pair in self.pairs), *texts))
         corpus.write_text("".join(lines), encoding="utf-8")
         # Seeds that the sentences lack still have vectors, so that is no news.
-        counting = Build(Corpus([corpus]), self.work, lambda _: None, emotions={k: list(v) for k, v in seeds.items()})
-        layer = replace(counting, credit=self.credit).count(base, self.work)
+        emotions = {label: list(own) for label, own in seeds.items()}
+        counting = Build(Corpus([corpus]), self.work, lambda _: None, emotions=emotions, credit=self.credit)
+        layer = counting.count(base, self.work)
         return base.changed(layer, vectors=self._part(words, names, vectors)), vectors
 
     def _base(self, english: Tables) -> Tables:
@@ -100,8 +100,8 @@ class PackBuild:
             )
         if unknown := self.seeds.keys() - english.catalogue.seeds.keys():
             raise UnsedError(f"--seeds has {min(unknown)!r}. Choose from {', '.join(english.catalogue.seeds)}.")
-        if (translated := sum(bool(pair.english) for pair in self.pairs)) < MIN_PAIRS:
-            raise UnsedError(f"A pack needs at least {MIN_PAIRS:,} translated pairs, and there are {translated:,}.")
+        if not any(pair.english for pair in self.pairs):
+            raise UnsedError("Every translated pair is held out, so there is nothing to learn from. Check --held-out.")
         return base
 
     def _part(self, words: list[str], names: list[str], vectors: Floats) -> Part:

@@ -29,7 +29,7 @@ FEW_UNTRANSLATED = 1000
 WITHOUT_ACCENTS = 0.1
 
 
-class Lessons(NamedTuple):
+class PackTexts(NamedTuple):
     """The texts for a pack's network. Only the pairs are needed."""
 
     pairs: Sequence[Pair]
@@ -38,16 +38,16 @@ class Lessons(NamedTuple):
     english_sentences: Sequence[str]
 
 
-def teach_pack(tables: Tables, english: Tables, lessons: Lessons, encoder: Encoder, epochs: int) -> Part:
+def teach_pack(tables: Tables, english: Tables, given: PackTexts, encoder: Encoder, epochs: int) -> Part:
     """The vectors of `tables` must be in the space of the English ones."""
     assert tables.vectors
     answers = [*english.catalogue.kin, NEUTRAL]
-    texts, shares = [example.text for example in lessons.examples], label_shares(lessons.examples, answers)
-    pairs = [pair for pair in lessons.pairs if pair.english]
+    texts, shares = [example.text for example in given.examples], label_shares(given.examples, answers)
+    pairs = [pair for pair in given.pairs if pair.english]
     sentences = [pair.text for pair in pairs]
     targets = english_shares(english, [pair.english for pair in pairs])
 
-    untranslated = [pair.text for pair in lessons.pairs if not pair.english][:UNTRANSLATED]
+    untranslated = [pair.text for pair in given.pairs if not pair.english][:UNTRANSLATED]
     if len(untranslated) > FEW_UNTRANSLATED:
         encodings = encoder.encode([*texts, *sentences[:HEAD_PAIRS]], "pairs")
         head = fit_head(encodings, np.vstack((shares, targets[:HEAD_PAIRS])))
@@ -57,11 +57,11 @@ def teach_pack(tables: Tables, english: Tables, lessons: Lessons, encoder: Encod
         rng = random.Random(0)
         sentences = [unaccented(text) if rng.random() < WITHOUT_ACCENTS else text for text in sentences]
 
-    borrowed = [*(example.text for example in lessons.english_examples), *lessons.english_sentences]
+    borrowed = [*(example.text for example in given.english_examples), *given.english_sentences]
     if borrowed:
         sentences += word_for_word(borrowed, english, tables.vectors.words, full_vectors(tables))
-        labelled = label_shares(lessons.english_examples, answers)
-        targets = np.vstack((targets, labelled, english_shares(english, lessons.english_sentences)))
+        labelled = label_shares(given.english_examples, answers)
+        targets = np.vstack((targets, labelled, english_shares(english, given.english_sentences)))
     network = learn(tables, texts, sentences, np.vstack((shares, targets)), epochs, encoder.progress, {})
     return Part({"examples": len(texts), "pairs": len(pairs), "sentences": len(sentences)}, network)
 

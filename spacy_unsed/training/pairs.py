@@ -14,6 +14,7 @@ from ..tables.folder import Tables
 from ..text.batching import batches
 from .examples import sentence_key
 
+MIN_PAIRS = 1000
 HELD_OUT = 1 / 32
 
 
@@ -29,8 +30,11 @@ def read_pairs(path: Path) -> list[Pair]:
     if not {"text", "en"} <= set(sheet.columns):
         raise UnsedError(f'{path.name} needs a column "text" for the sentences, and "en" for their English.')
     places = [sheet.columns.index(name) for name in ("text", "en")]
-    pairs = (Pair(*(cell_text(row[place]).strip() for place in places)) for row in sheet.rows())
-    return [pair for pair in pairs if pair.text]
+    rows = (Pair(*(cell_text(row[place]).strip() for place in places)) for row in sheet.rows())
+    pairs = [pair for pair in rows if pair.text]
+    if (translated := sum(bool(pair.english) for pair in pairs)) < MIN_PAIRS:
+        raise UnsedError(f"A pack needs at least {MIN_PAIRS:,} translated pairs, and {path.name} has {translated:,}.")
+    return pairs
 
 
 def split_pairs(pairs: Iterable[Pair]) -> tuple[list[Pair], list[Pair]]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from hashlib import blake2b
 from math import log
 
 import numpy as np
@@ -10,11 +9,16 @@ from numpy.typing import NDArray
 
 from ..files.books import Unit, split
 from ..tables.vectors import COMMON, unit
+from .pool import Pool, chance
 from .vocabulary import LETTERS
 
 MIN_WORDS, MAX_WORDS = 3, 22
 PER_DOCUMENT = 400
 POOL = 3_000_000
+LONG_DOCUMENT = 40
+"""In sentences. Those of a longer one weigh half."""
+PERSONAL = 3
+"""The weight of a sentence in the first person."""
 FIRST_PERSON = frozenset({"i", "my", "me", "we"})
 # Kept apart from the bundled seeds, so that editing a seed does not change the sample and void its encodings.
 FEELINGS = (
@@ -28,8 +32,7 @@ def candidate_sentences(documents: Iterable[str], abbreviations: Sequence[str]) 
 
     Users' texts are more like a post or a remark than like a line from the middle of a book.
     """
-    pool: dict[str, float] = {}
-    admitted = 1.0
+    pool = Pool(POOL)
     for text in documents:
         pieces = [text[start:end] for start, end in split(text, Unit.SENTENCE, abbreviations)]
         share = min(1.0, PER_DOCUMENT / max(1, len(pieces)))
@@ -37,14 +40,11 @@ def candidate_sentences(documents: Iterable[str], abbreviations: Sequence[str]) 
             if not MIN_WORDS <= len(words := piece.split()) <= MAX_WORDS:
                 continue
             sentence = " ".join(words).strip('"“”')
-            if chance(sentence, b"pool") < share * admitted:
+            if pool.admits(sentence, share):
                 personal = not FIRST_PERSON.isdisjoint(LETTERS.findall(sentence.lower()))
-                weight = (3 if personal else 1) * (1 if len(pieces) < 40 else 0.5)
-                pool[sentence] = max(weight, pool.get(sentence, 0))
-        if len(pool) > POOL:
-            admitted /= 2
-            pool = {sentence: weight for sentence, weight in pool.items() if chance(sentence, b"pool") < admitted}
-    return pool
+                pool.add(sentence, (PERSONAL if personal else 1) * (1 if len(pieces) < LONG_DOCUMENT else 0.5))
+        pool.thin()
+    return pool.weights
 
 
 def word_needs(
@@ -74,8 +74,3 @@ def choose_sentences(pool: Mapping[str, float], need: Mapping[str, float], count
         return -log(1 - chance(sentence, b"turn")) / (value + 1e-12)
 
     return sorted(pool, key=turn)[:count]
-
-
-def chance(sentence: str, purpose: bytes) -> float:
-    """A number in [0, 1) that depends on the sentence alone, so the same corpus gives the same sample."""
-    return int.from_bytes(blake2b(sentence.encode(errors="replace"), digest_size=6, salt=purpose).digest()) / 2**48

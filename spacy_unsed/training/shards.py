@@ -50,13 +50,11 @@ def count_corpus(passages: Iterable[Passage], plan: Plan, workers: Workers, fold
         raise UnsedError("The workers keep dying, perhaps for lack of memory. Run the same command with fewer --jobs.")
 
     for shard in _shards(passages):
-        texts = b"\xff".join([(b"\xfe" if p.wikitext else b"") + p.text.encode(errors="replace") for p in shard])
-        whole.update(digest := sha256(texts).digest())
+        whole.update(digest := _digest(shard))
         documents += sum(not passage.lead for passage in shard)
-        paths.append(
-            path := folder
-            / f"{sha256(digest + ascii((VERSION, snowball_version(), plan, shard[0].lead)).encode()).hexdigest()}.npz"
-        )
+        # A saved shard serves only where all that could change its counts is the same.
+        circumstances = ascii((VERSION, snowball_version(), plan, shard[0].lead)).encode()
+        paths.append(path := folder / f"{sha256(digest + circumstances).hexdigest()}.npz")
         if path.exists():
             resumed += 1
             continue
@@ -66,6 +64,12 @@ def count_corpus(passages: Iterable[Passage], plan: Plan, workers: Workers, fold
     while running:
         finish_oldest()
     return Counted(paths, documents, whole.hexdigest(), resumed)
+
+
+def _digest(shard: list[Passage]) -> bytes:
+    """UTF-8 never holds the two bytes that divide and mark the passages."""
+    texts = [(b"\xfe" if passage.wikitext else b"") + passage.text.encode(errors="replace") for passage in shard]
+    return sha256(b"\xff".join(texts)).digest()
 
 
 def _shards(passages: Iterable[Passage]) -> Iterator[list[Passage]]:

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from ..files.books import Unit, split
 from .corpus import Corpus
-from .sentences import chance, choose_sentences
+from .pool import Pool
+from .sentences import choose_sentences
 from .vocabulary import LETTERS
 
 POOL = 200_000
@@ -15,19 +16,16 @@ FEWEST_WORDS, MOST_WORDS, MOST_CHARACTERS = 2, 30, 219
 
 def ranked_sentences(corpus: Corpus, abbreviations: Sequence[str], strengths: Mapping[str, float]) -> list[str]:
     """A source's short sentences. Those with uncommon words, or with words of feeling, tend to come first."""
-    pool: set[str] = set()
-    admitted = 1.0
+    pool = Pool(2 * POOL)
     for text in corpus.documents():
         for start, end in split(text, Unit.SENTENCE, abbreviations):
             words = text[start:end].split() if end - start <= MOST_CHARACTERS else []
-            if FEWEST_WORDS <= len(words) <= MOST_WORDS and chance(sentence := " ".join(words), b"pool") < admitted:
+            if FEWEST_WORDS <= len(words) <= MOST_WORDS and pool.admits(sentence := " ".join(words)):
                 pool.add(sentence)
-        if len(pool) > 2 * POOL:
-            admitted /= 2
-            pool = {sentence for sentence in pool if chance(sentence, b"pool") < admitted}
-    counts = Counter(word for sentence in pool for word in LETTERS.findall(sentence.lower()))
+        pool.thin()
+    counts = Counter(word for sentence in pool.weights for word in LETTERS.findall(sentence.lower()))
     needs = {word: n**0.8 * (0.25 + min(2, 3 * strengths[word])) for word, n in counts.items() if word in strengths}
-    return choose_sentences(dict.fromkeys(sorted(pool), 1.0), needs, len(pool))
+    return choose_sentences(dict(sorted(pool.weights.items())), needs, len(pool.weights))
 
 
 def interleaved(sources: Sequence[Sequence[str]]) -> list[str]:

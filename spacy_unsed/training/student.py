@@ -14,6 +14,7 @@ from tqdm import tqdm
 from ..scoring.network import CEILING, FAINT, HIDDEN
 from ..scoring.network_inputs import STATES, TAPS, Inputs, lay_out
 from ..scoring.pooling import Floats
+from ..text.ragged import word_places
 
 EMBEDDING, SENTENCE = 64, 96
 BATCH = 512
@@ -26,7 +27,7 @@ FORGETTING = 0.35
 """How often a word goes without its own correction, so that what is shared learns to serve rare words."""
 
 
-class Course(NamedTuple):
+class TrainingSet(NamedTuple):
     """Texts as the network reads them, and what it should find in each."""
 
     inputs: Inputs
@@ -85,17 +86,17 @@ class Student(nn.Module):
         return {name: array.detach().contiguous().numpy() for name, array in arrays.items()}
 
 
-def train(features: Floats, course: Course, epochs: Sequence[NDArray[np.intp]], progress: bool) -> Student:
+def train(features: Floats, training_set: TrainingSet, epochs: Sequence[NDArray[np.intp]], progress: bool) -> Student:
     """Each epoch lists the texts to go through, in order."""
     torch.manual_seed(0)
-    student = Student(features, course.targets.shape[1] - 1)
+    student = Student(features, training_set.targets.shape[1] - 1)
     weights = [parameter for name, parameter in student.named_parameters() if name != "corrections.weight"]
     shared = torch.optim.AdamW(weights, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
     own = torch.optim.Adagrad(student.corrections.parameters(), initial_accumulator_value=0.1)
     steps = [batch for epoch in epochs for batch in np.array_split(epoch, 1 + len(epoch) // BATCH)]
     for step, batch in enumerate(tqdm(steps, desc="Training the network", disable=not progress)):
         student.zero_grad()
-        torch.autograd.backward(_loss(student, course, batch))
+        torch.autograd.backward(_loss(student, training_set, batch))
         rate = min(1, (step + 1) / 100, 1.5 * (1 - step / len(steps)))
         shared.param_groups[0]["lr"], own.param_groups[0]["lr"] = SHARED_RATE * rate, WORD_RATE * rate
         shared.step()
@@ -105,14 +106,14 @@ def train(features: Floats, course: Course, epochs: Sequence[NDArray[np.intp]], 
     return student.eval()
 
 
-def _loss(student: Student, course: Course, batch: NDArray[np.intp]) -> Tensor:
-    sizes = course.starts[batch + 1] - course.starts[batch]
-    words = np.repeat(course.starts[batch] - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
-    whole = course.inputs
+def _loss(student: Student, training_set: TrainingSet, batch: NDArray[np.intp]) -> Tensor:
+    sizes = training_set.starts[batch + 1] - training_set.starts[batch]
+    words = word_places(training_set.starts[batch], sizes)
+    whole = training_set.inputs
     ends = np.flatnonzero(whole.ends[whole.ends.searchsorted(words)] == words)
     inputs = Inputs(words, whole.rows[words], whole.states[words], whole.carries[words], ends)
     owners = torch.from_numpy(np.repeat(np.arange(len(batch)), sizes)[inputs.carries])
-    lengths, targets = torch.from_numpy(course.lengths[batch]), torch.from_numpy(course.targets[batch])
+    lengths, targets = torch.from_numpy(training_set.lengths[batch]), torch.from_numpy(training_set.targets[batch])
     targets = targets * (1 - NEUTRAL_FLOOR)
     targets[:, -1] += NEUTRAL_FLOOR
     own, context = student(inputs)

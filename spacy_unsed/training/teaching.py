@@ -26,7 +26,7 @@ from ..text.batching import batches
 from ..text.lexicon import SPECIAL
 from .encoder import Encoder
 from .examples import Example, label_shares
-from .student import Course, train
+from .student import TrainingSet, train
 from .teacher import fit_head
 from .variants import respelt
 from .vocabulary import MID_SENTENCE
@@ -38,7 +38,7 @@ DOUBT = 0.2
 """The teacher's say in the target of an example."""
 NAMING = 0.4
 """The affinity beyond which a word names a feeling."""
-CANCELLED = 0.15
+CANCELLED, CANCELLED_SHARE = 0.15, 0.97
 """The encoder half believes "not surprised". Where the rules take this much from a score, its share goes to neutral."""
 NAMED, NAMED_NEUTRAL = 9.0, 0.2
 """The encoder heeds events more than named feelings, so the teacher adds the words' own scores to its logits."""
@@ -50,7 +50,7 @@ def teach(
     """The tables with a new network."""
     feelings = list(tables.catalogue.kin)
     plain = tables.changed(network=None)
-    named = rules_method(plain, Settings(), resolve_emotions(feelings, plain.catalogue))
+    named = _by_affinity(plain)
     named_regardless = make_method(plain, Settings(emotions=feelings, context=False))
     texts, shares = [example.text for example in examples], label_shares(examples, [*feelings, NEUTRAL])
     head = fit_head(encoder.encode(texts, "examples"), shares)
@@ -59,9 +59,9 @@ def teach(
         scores, regardless = (method.texts(chunk).pooled.scores for method in (named, named_regardless))
         logits = head.logits(encoder.encode(chunk, "sentences"))
         found = softmax(logits + NAMED * np.pad(scores, ((0, 0), (0, 1)), constant_values=NAMED_NEUTRAL))
-        cancelled = np.where(regardless - scores > CANCELLED, found[:, :-1], 0).sum(axis=1)
-        found *= 1 - 0.97 * cancelled[:, None]
-        found[:, -1] += 0.97 * cancelled
+        cancelled = CANCELLED_SHARE * np.where(regardless - scores > CANCELLED, found[:, :-1], 0).sum(axis=1)
+        found *= 1 - cancelled[:, None]
+        found[:, -1] += cancelled
         return found
 
     encoder.prepare(sentences, "sentences")
@@ -84,13 +84,15 @@ def learn(
 ) -> bytes:
     """A network for tables that have none. `targets` are those of the examples' `texts`, and then of the sentences."""
     feelings = list(plain.catalogue.kin)
-    named = rules_method(plain, Settings(), resolve_emotions(feelings, plain.catalogue))
+    named = _by_affinity(plain)
     reader = rules_method(plain, Settings(), chosen_emotions(plain, Settings())).reader
     roles = reader.row_roles
     naming = flags(*CHARGED).take(roles) | (flags(Role.PLAIN).take(roles) & (named.word_values().max(axis=1) > NAMING))
     rows = NetworkRows(plain, reader.lexicon, plain.cues, naming)
     variants, origins = respelt(texts, reader.lexicon, reader.roles)
-    course = _course([*texts, *sentences, *variants], np.concatenate((targets, targets[origins])), reader, rows)
+    training_set = _training_set(
+        [*texts, *sentences, *variants], np.concatenate((targets, targets[origins])), reader, rows
+    )
 
     rng = np.random.default_rng(0)
     taught_ones = np.arange(len(texts), len(texts) + len(sentences))
@@ -100,7 +102,7 @@ def learn(
         for share in np.linspace(1, LAST_SHARE, epochs)
     ]
     features = _features(plain, named, rows)
-    student = train(features, course, orders, progress)
+    student = train(features, training_set, orders, progress)
     with torch.no_grad():
         embeddings = student.embed(torch.arange(len(features))).numpy()
     arrays = student.arrays() | {"roles": roles[rows.origins], "naming": naming[rows.origins]}
@@ -111,11 +113,16 @@ def learn(
     return Network.pack(feelings, rows.phrases, embeddings, {**arrays, **more_arrays})
 
 
-def _course(texts: list[str], targets: Floats, reader: WordReader, rows: NetworkRows) -> Course:
+def _by_affinity(plain: Tables) -> Lookup:
+    """Scores each of the network's feelings by the words that name it, with no network."""
+    return rules_method(plain, Settings(), resolve_emotions(list(plain.catalogue.kin), plain.catalogue))
+
+
+def _training_set(texts: list[str], targets: Floats, reader: WordReader, rows: NetworkRows) -> TrainingSet:
     words = reader.texts(texts)
     inputs, starts = rows.inputs(words), text_starts(words.rows)
     lengths = text_lengths(np.frombuffer(words.roles, np.uint8), starts)
-    return Course(inputs, np.append(inputs.places.searchsorted(starts), len(inputs.places)), lengths, targets)
+    return TrainingSet(inputs, np.append(inputs.places.searchsorted(starts), len(inputs.places)), lengths, targets)
 
 
 def _features(tables: Tables, named: Lookup, rows: NetworkRows) -> Floats:

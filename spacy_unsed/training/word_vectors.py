@@ -10,6 +10,7 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from ..scoring.pooling import Floats
+from ..text.ragged import offsets_of, word_places
 
 EPOCHS = 2
 BATCH = 512
@@ -69,8 +70,7 @@ def fit(encodings: Floats, sentences: EncodedSentences, feelings: Floats, progre
     steps = [batch for _ in range(EPOCHS) for batch in np.array_split(rng.permutation(count), 1 + count // BATCH)]
     sizes = np.diff(sentences.starts, append=len(sentences.rows))
     for step, batch in enumerate(tqdm(steps, desc="Fitting vectors", disable=not progress)):
-        offsets = np.cumsum(sizes[batch]) - sizes[batch]
-        words = np.repeat(sentences.starts[batch] - offsets, sizes[batch]) + np.arange(sizes[batch].sum())
+        offsets, words = offsets_of(sizes[batch]), word_places(sentences.starts[batch], sizes[batch])
         rows, places = map(torch.from_numpy, np.unique(sentences.rows[words], return_inverse=True))
         weights = torch.from_numpy(sentences.weights[words])
         sums = functional.embedding_bag(

@@ -20,7 +20,7 @@ from ..learned import THRESHOLD, Learned
 from ..protocol import text_starts
 from .labels import checked_labels, emotions_to_fit
 from .sample import Sample
-from .weights import Task, fit_weights
+from .weights import Problem, fit_weights
 
 FOLDS = 5
 LEAST_CORRECTION = 0.01
@@ -51,7 +51,7 @@ class Fitter:
         self._has_neutral = bool((truth == len(self.emotions)).any())
         counts, lengths, rows, *evidence = map(np.concatenate, zip(*map(self._read, batches(texts, len)), strict=True))
         self._rows, places = np.unique(rows, return_inverse=True)
-        self._task = Task(
+        self._problem = Problem(
             Sample(counts, lengths, places, *evidence),
             truth,
             method.shares,
@@ -63,10 +63,10 @@ class Fitter:
 
     @property
     def truth(self) -> list[str]:
-        return [self._answers[place] for place in self._task.truth]
+        return [self._answers[place] for place in self._problem.truth]
 
     def tables(self) -> Tables:
-        weights = fit_weights(self._task, self._all)
+        weights = fit_weights(self._problem, self._all)
         words = [self._method.words[row] for row in self._rows]
         moved = np.flatnonzero((np.abs(weights["words"]).max(axis=1) > LEAST_CORRECTION) & (self._rows >= len(SPECIAL)))
         head = Head(
@@ -87,20 +87,22 @@ class Fitter:
     def untrained(self) -> list[str]:
         """The answers before fitting."""
         gains = np.ones((len(self._rows), len(self.emotions)), dtype=np.float32)
-        return self._decide(self._all, self._task.shares, gains)
+        return self._decide(self._all, self._problem.shares, gains)
 
     def cross_validated(self) -> list[str]:
         """Each row's answer from a model that was fitted without it. Each fold has its share of every label."""
-        order = np.lexsort((np.random.default_rng(0).random(len(self._all)), self._task.truth))
+        order = np.lexsort((np.random.default_rng(0).random(len(self._all)), self._problem.truth))
         answers = np.empty(len(order), dtype=object)
         for fold in range(min(FOLDS, len(order))):
             held = order[fold::FOLDS]
-            weights = fit_weights(self._task, np.delete(self._all, held))
-            answers[held] = self._decide(held, weights["shares"], self._task.gains(weights, np.arange(len(self._rows))))
+            weights = fit_weights(self._problem, np.delete(self._all, held))
+            answers[held] = self._decide(
+                held, weights["shares"], self._problem.gains(weights, np.arange(len(self._rows)))
+            )
         return list(answers.tolist())
 
     def _decide(self, texts: NDArray[np.intp], shares: Floats, gains: Floats) -> list[str]:
-        pieces = self._task.sample.pieces(texts)
+        pieces = self._problem.sample.pieces(texts)
         raw = np.concatenate([piece.scored(shares, gains[piece.rows]).raw for _, piece in pieces])
         threshold = self._settings.threshold_or(THRESHOLD if self._has_neutral else 0)
         reached = replace(self._method.pooling, threshold=threshold).reaches(raw.max(axis=1) / (1 + raw.max(axis=1)))

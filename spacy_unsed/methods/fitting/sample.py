@@ -47,8 +47,8 @@ class Sample:
         numbers = offsets_of(self.counts[texts]) * self.lookups.shape[1] // PIECE_CELLS
         for own in np.split(texts, np.flatnonzero(np.diff(numbers)) + 1):
             words = word_places(self.starts[own], self.counts[own])
-            by_word = (column.take(words, axis=0) for column in (self.rows, self.feelings, self.lookups))
-            yield own, Sample(self.counts[own], self.lengths[own], *by_word)
+            feelings, lookups = self.feelings.take(words, axis=0), self.lookups.take(words, axis=0)
+            yield own, Sample(self.counts[own], self.lengths[own], self.rows[words], feelings, lookups)
 
     def scored(self, shares: Floats, gains: Floats) -> Scored:
         """Pools as `Pooling` does by its rule "odds". `gains` has an entry for each word."""

@@ -29,7 +29,7 @@ STEPS, PASSES, BATCH = 100, 4, 1000
 Weights = dict[str, NDArray[Any]]
 
 
-class Task(NamedTuple):
+class Problem(NamedTuple):
     """All that a fit learns from."""
 
     sample: Sample
@@ -58,24 +58,24 @@ class Batch(NamedTuple):
     """The rows in these are places in `words`, so that a step's work does not grow with the whole vocabulary."""
 
 
-def fit_weights(task: Task, texts: NDArray[np.intp]) -> Weights:
+def fit_weights(problem: Problem, texts: NDArray[np.intp]) -> Weights:
     """From these texts alone."""
-    labels = task.shares.shape[1]
-    start = np.log(task.shares + SHARE_FLOOR)
-    shapes = {"shares": task.shares.shape, "bias": labels}
-    shapes |= {"directions": (task.directions.shape[1], labels), "words": (len(task.directions), labels)}
+    labels = problem.shares.shape[1]
+    start = np.log(problem.shares + SHARE_FLOOR)
+    shapes = {"shares": problem.shares.shape, "bias": labels}
+    shapes |= {"directions": (problem.directions.shape[1], labels), "words": (len(problem.directions), labels)}
     weights, means, squares = ({name: np.zeros(shape, np.float32) for name, shape in shapes.items()} for _ in range(3))
     order = np.array_split(np.random.default_rng(0).permutation(texts), -(-len(texts) // BATCH))
-    batches = [_batch(task.sample, own) for own in order]
-    truth, importance = task.truth[texts], np.zeros(len(task.truth), dtype=np.float32)
+    batches = [_batch(problem.sample, own) for own in order]
+    truth, importance = problem.truth[texts], np.zeros(len(problem.truth), dtype=np.float32)
     importance[texts] = np.bincount(truth)[truth] ** -BALANCE
     # Each batch stands for all the texts against the pulls.
     importance *= len(batches) / importance[texts].mean()
-    trust = np.where(task.shares.any(axis=0), 1, NEW_LABEL_PULL).astype(np.float32)
+    trust = np.where(problem.shares.any(axis=0), 1, NEW_LABEL_PULL).astype(np.float32)
     steps = max(STEPS, PASSES * len(batches))
     for step in range(1, steps + 1):
         batch = batches[step % len(batches)]
-        found = _gradients(task, weights | {"shares": np.exp(start + weights["shares"])}, batch, importance)
+        found = _gradients(problem, weights | {"shares": np.exp(start + weights["shares"])}, batch, importance)
         for name, weight in weights.items():
             gradient = PULLS[name] * trust * weight
             gradient[batch.words if name == "words" else slice(None)] += found[name]
@@ -99,24 +99,24 @@ def _adam(gradient: Floats, mean: Floats, square: Floats, step: int, rate: float
     return np.asarray(mean / (np.sqrt(square / (1 - 0.95**step)) + 1e-3) * (rate / (1 - 0.8**step)))
 
 
-def _gradients(task: Task, weights: Weights, batch: Batch, importance: Floats) -> Weights:
+def _gradients(problem: Problem, weights: Weights, batch: Batch, importance: Floats) -> Weights:
     """Of the cross-entropy of the pooled scores. Those for the shares are by their logs."""
-    shares, word_gains = weights["shares"], task.gains(weights, batch.words)
+    shares, word_gains = weights["shares"], problem.gains(weights, batch.words)
     by_share, by_word, labels = np.zeros_like(shares), np.zeros_like(word_gains), shares.shape[1]
     for texts, piece in batch.pieces:
         gains = word_gains.take(piece.rows, axis=0)
         scored = piece.scored(shares, gains)
-        errors = _errors(scored.raw, task.truth[texts], task.cut) * importance[texts, None]
+        errors = _errors(scored.raw, problem.truth[texts], problem.cut) * importance[texts, None]
         by_value = _through_pooling(errors, piece, scored)
         by_share += piece.feelings.T @ (by_value * gains)
         # `at` is fast only in one dimension.
         cells = piece.rows[:, None] * labels + np.arange(labels)
         np.add.at(by_word.ravel(), cells.ravel(), (by_value * scored.values).ravel())
-    by_word[~task.adjustable[batch.words]] = 0
+    by_word[~problem.adjustable[batch.words]] = 0
     return {
         "shares": by_share * shares,
         "bias": by_word.sum(axis=0),
-        "directions": task.directions.take(batch.words, axis=0).T @ by_word,
+        "directions": problem.directions.take(batch.words, axis=0).T @ by_word,
         "words": by_word,
     }
 
@@ -124,7 +124,7 @@ def _gradients(task: Task, weights: Weights, batch: Batch, importance: Floats) -
 def _errors(raw: Floats, truth: NDArray[np.intp], cut: float) -> Floats:
     """The gradient of the cross-entropy by the logs of the raw scores."""
     odds = np.column_stack((raw, np.full(len(raw), cut, raw.dtype))) if cut else raw
-    errors = softmax(SHARPNESS * np.log(odds))
+    errors = softmax(np.float32(SHARPNESS) * np.log(odds))
     errors[np.arange(len(truth)), truth] -= 1
     return np.asarray(SHARPNESS * errors[:, : raw.shape[1]])
 
