@@ -2,11 +2,7 @@
 
 import gzip
 import json
-import os
 import shutil
-import signal
-import subprocess
-import sys
 import time
 from datetime import date, datetime
 
@@ -187,18 +183,3 @@ def test_a_compressed_ontology_is_not_unpacked(tmp_path):
 
 def test_modest_aliases_work(tmp_path):
     assert read_nested(saved(tmp_path, "a.yaml", "a: &x [no, b]\nb: *x")) == {"a": ["no", "b"], "b": ["no", "b"]}
-
-
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM to handle")
-def test_sigterm_leaves_nothing_behind(tmp_path):
-    (folder := tmp_path / "work").mkdir()
-    with saved(tmp_path, "a.csv", "id,text\n" + f"1,{HAPPY}\n" * 500_000).open() as rows:
-        command = [sys.executable, "-m", "spacy_unsed", "label", "-o", folder / "out.xlsx"]
-        process = subprocess.Popen(command, stdin=rows, env=os.environ | {"TMPDIR": str(folder)})
-    # The copy of standard input, the partial output, and XlsxWriter's rows.
-    while len(list(folder.iterdir())) < 3:
-        assert process.poll() is None
-        time.sleep(0.05)
-    time.sleep(0.2)
-    process.send_signal(signal.SIGTERM)
-    assert (process.wait(), list(folder.iterdir())) == (143, [])

@@ -76,17 +76,21 @@ class Analyser:
 
     def deciding_words(self, analysis: Analysis) -> list[list[str]]:
         """For each text, the words that gave most to its label, strongest first. A neutral text has none."""
-        starts, owners = analysis.starts, owners_of(analysis)
-        words = deciding(analysis, owners)
+        found = dict(self.words_by_text(analysis))
+        return [found.get(text, []) for text in range(len(analysis.starts))]
+
+    def words_by_text(self, analysis: Analysis) -> Iterator[tuple[int, list[str]]]:
+        """As `deciding_words`, for only the texts that have some, each with its place."""
+        words = deciding(analysis)
+        owners = analysis.starts.searchsorted(words, "right") - 1
         names = self.names.take(analysis.rows.take(words)).tolist()
         for i in np.flatnonzero(np.frombuffer(analysis.effects, np.uint8).take(words) == Effect.DENIAL).tolist():
             # "not happy" tells more than "not".
             if (denied := cue_of(analysis.cues, words[i])) is not None:
                 names[i] += " " + self.names[analysis.rows[denied]]
-        bounds = owners[words].searchsorted(np.arange(len(starts) + 1)).tolist()
-        return [
-            names[a:b] if b - a < 2 else list(dict.fromkeys(names[a:b]))[:DECIDING_WORDS] for a, b in pairwise(bounds)
-        ]
+        firsts = np.flatnonzero(np.diff(owners, prepend=-1))
+        for text, (a, b) in zip(owners.take(firsts).tolist(), pairwise([*firsts.tolist(), len(names)]), strict=True):
+            yield text, names[a:b] if b - a < 2 else list(dict.fromkeys(names[a:b]))[:DECIDING_WORDS]
 
     def provenance(self) -> dict[str, Any]:
         """What a reader needs in order to repeat a result."""
@@ -127,25 +131,33 @@ def owners_of(analysis: Analysis) -> NDArray[np.intp]:
     return np.repeat(np.arange(len(analysis.starts)), np.diff(analysis.starts, append=len(analysis.rows)))
 
 
-def deciding(analysis: Analysis, owners: NDArray[np.intp]) -> NDArray[np.intp]:
+def deciding(analysis: Analysis) -> NDArray[np.intp]:
     """The places of the words that gave most to their text's label: text by text, strongest first."""
     winners, width = analysis.pooled.winners, analysis.vectors.shape[1]
-    given = analysis.vectors.take(np.arange(len(owners)) * width + (winners % width).take(owners))
-    floors = np.where(winners < width, DECIDING_SHARE * np.maximum.reduceat(given, analysis.starts), np.inf)
-    words = np.flatnonzero(given > floors.take(owners))
-    return words[np.lexsort((-given[words], owners[words]))]
+    # Most texts are neutral, and their words are not looked at.
+    texts = np.flatnonzero(winners < width)
+    lengths = np.diff(analysis.starts, append=len(analysis.rows)).take(texts)
+    firsts = lengths.cumsum() - lengths
+    words = np.arange(lengths.sum()) + (analysis.starts.take(texts) - firsts).repeat(lengths)
+    given = analysis.vectors[words, winners.take(texts).repeat(lengths)]
+    kept = np.flatnonzero(given > (DECIDING_SHARE * np.maximum.reduceat(given, firsts)).repeat(lengths))
+    return np.asarray(words[kept[np.lexsort((-given[kept], firsts.searchsorted(kept, "right")))]])
 
 
 def word_mask(analysis: Analysis) -> NDArray[np.bool_]:
     """Words, as against punctuation."""
-    return IS_WORD.take(np.frombuffer(analysis.roles, np.uint8))
+    return _flagged(analysis.roles, IS_WORD)
 
 
 def word_counts(analysis: Analysis) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """For each text, its words, and those of them that the detector knows."""
-    known = IS_KNOWN.take(np.frombuffer(analysis.roles, np.uint8))
-    known &= np.frombuffer(analysis.effects, np.uint8) != Effect.FOREIGN
+    known = _flagged(analysis.roles, IS_KNOWN) & (np.frombuffer(analysis.effects, np.uint8) != Effect.FOREIGN.value)
     words, known_words = (
         np.add.reduceat(mask, analysis.starts, dtype=np.int32) for mask in (word_mask(analysis), known)
     )
     return words, known_words
+
+
+def _flagged(roles: bytes, flags: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    # numpy's `take` would first widen every role to eight bytes.
+    return np.frombuffer(bytearray(roles).translate(flags.tobytes()), np.bool_)

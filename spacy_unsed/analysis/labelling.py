@@ -1,13 +1,15 @@
 """Labelling the rows of a table, in batches, and keeping count of what was found."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, count
-from typing import Any, NamedTuple
+from itertools import chain, count, islice, tee
+from operator import itemgetter, length_hint
+from typing import NamedTuple
 
 import numpy as np
 
+from ..files.sheets.blocks import Block, Figures
 from ..files.sheets.sheet import Row, cell_text
 from ..language.emotions import NEUTRAL
 from ..methods.other_languages import LANG_OPTION, advice, other_languages
@@ -28,7 +30,17 @@ class Batch(NamedTuple):
     labels: list[str | None]
     """None for a blank text."""
     analysis: Analysis
-    known_shares: list[float]
+    known_shares: Figures
+
+
+class Labelled(NamedTuple):
+    """The new columns for some texts, and what those add to a `Labeller`'s totals. It can come from another process."""
+
+    columns: Block
+    labels: Counter[str | None]
+    words: int
+    known: int
+    languages: Counter[str]
 
 
 @dataclass
@@ -43,10 +55,8 @@ class Labeller:
     """The texts that seem to be in each other language."""
 
     def batches(self, rows: Iterable[Row], column: int) -> Iterator[Batch]:
-        for batch in batches(rows, lambda row: len(str(row[column]))):
-            texts = [cell if type(cell := row[column]) is str else cell_text(cell) for row in batch]
-            analysis = self.analyser.analyse(texts)
-            yield self.tally(batch, texts, analysis)
+        for batch, texts in _with_texts(rows, column):
+            yield self.tally(batch, texts, self.analyser.analyse(texts))
 
     def tally(self, rows: list[Row], texts: list[str], analysis: Analysis) -> Batch:
         words, known = word_counts(analysis)
@@ -57,7 +67,7 @@ class Labeller:
         self.languages += other_languages(analysis, texts.__getitem__, self.analyser.component.lang)
         self.words += int(words.sum())
         self.known += int(known.sum())
-        return Batch(rows, texts, labels, analysis, (known / np.maximum(words, 1)).round(2).tolist())
+        return Batch(rows, texts, labels, analysis, (known / np.maximum(words, 1)).round(2))
 
     def new_columns(self, taken: Sequence[str]) -> list[str]:
         """Names for the results that none of the user's columns has."""
@@ -69,18 +79,23 @@ class Labeller:
         used = {name.strip().casefold() for name in taken}
         return next(names for names in choices if used.isdisjoint(map(str.casefold, names)))
 
-    def labelled_rows(self, rows: Iterable[Row], column: int) -> Iterator[Row]:
-        blank = [None] * len(self.new_columns(()))
-        for batch in self.batches(rows, column):
-            scores = self.analyser.pooling.rounded(batch.analysis.pooled.scores)
-            extras: list[list[Any]] = [
-                list(map(", ".join, self.analyser.deciding_words(batch.analysis))),
-                batch.known_shares,
-            ]
-            if (pleasantness := valences(batch.analysis)) is not None:
-                extras.append((pleasantness.astype(float).round(3) + 0.0).tolist())
-            for row, label, own_scores, *rest in zip(batch.rows, batch.labels, scores, *extras, strict=True):
-                yield [*row, label, *own_scores, *rest] if label else row + blank
+    def labelled_blocks(
+        self, rows: Iterable[Row], column: int, label_all: Callable[[Iterable[list[str]]], Iterable[Labelled]]
+    ) -> Iterator[Block]:
+        """The rows with their `new_columns`. `label_all` gives `label_texts` of each batch, and may read ahead."""
+        waiting: deque[list[Row]] = deque()
+
+        def handed_out() -> Iterator[list[str]]:
+            for batch, texts in _with_texts(rows, column):
+                waiting.append(batch)
+                yield texts
+
+        for labelled in label_all(handed_out()):
+            self.labels += labelled.labels
+            self.words += labelled.words
+            self.known += labelled.known
+            self.languages += labelled.languages
+            yield [*zip(*waiting.popleft(), strict=True), *labelled.columns]
 
     @property
     def labelled(self) -> int:
@@ -99,3 +114,32 @@ class Labeller:
             yield f"Few of the words are known ({share:.0%}). Is this another language, or the wrong column?"
         elif texts > 2 and self.labels[NEUTRAL] == texts and self.words <= 2 * texts:
             yield "The texts have few words, and none is known to carry an emotion. Is this the wrong column?"
+
+
+def label_texts(analyser: Analyser, texts: list[str]) -> Labelled:
+    totals, analysis = Labeller(analyser), analyser.analyse(texts)
+    batch = totals.tally([], texts, analysis)
+    scores = analysis.pooled.scores.T.astype(float, order="C").round(analyser.pooling.places)
+    words: list[str | None] = [""] * len(texts)
+    for place, names in analyser.words_by_text(analysis):
+        words[place] = ", ".join(names)
+    extras = [batch.known_shares]
+    if (pleasantness := valences(analysis)) is not None:
+        # Adding zero turns -0.0 into 0.0.
+        extras.append(pleasantness.astype(float).round(3) + 0.0)
+    if totals.labels[None]:
+        blank = [place for place, label in enumerate(batch.labels) if label is None]
+        for figures in (*scores, *extras):
+            figures[blank] = np.nan
+        for place in blank:
+            words[place] = None
+    return Labelled(
+        [batch.labels, *scores, words, *extras], totals.labels, totals.words, totals.known, totals.languages
+    )
+
+
+def _with_texts(rows: Iterable[Row], column: int) -> Iterator[tuple[list[Row], list[str]]]:
+    rows, ahead = tee(rows)
+    for cells in batches(map(itemgetter(column), ahead), length_hint):
+        texts = cells if set(map(type, cells)) == {str} else [c if type(c) is str else cell_text(c) for c in cells]
+        yield list(islice(rows, len(texts))), texts

@@ -218,5 +218,7 @@ class Source:
 def with_progress(items: Iterable[T], unit: str) -> Iterable[T]:
     """Shown only once the work has taken a while."""
     terminal = sys.stderr.isatty()
+    # Its monitor is a thread, and `unsed label` forks.
+    tqdm.monitor_interval = 0
     bar: Iterable[T] = tqdm(items, unit=f" {unit}", delay=2, leave=not terminal, mininterval=0.2 if terminal else 5)
     return bar

@@ -109,9 +109,13 @@ class Pooling:
             score = _scaled(top * (1 + DENSITY_SHARE / SHORT_TEXT)) if self.rule == "peak" else top
         return np.where(self.reaches(score), vectors.argmax(axis=1), len(self.labels))
 
-    def rounded(self, scores: Floats) -> list[list[float]]:
+    @property
+    def places(self) -> int:
         """For a table of results. PMI is tiny, and needs more places."""
-        return list(scores.astype(float).round(12 if self.rule == "mean" else 3).tolist())
+        return 12 if self.rule == "mean" else 3
+
+    def rounded(self, scores: Floats) -> list[list[float]]:
+        return list(scores.astype(float).round(self.places).tolist())
 
     def reaching(self, scores: Floats, winner: int) -> list[str]:
         """Every label that reaches the threshold, strongest first."""

@@ -25,7 +25,7 @@ def quotes(texts: Sequence[str], topics: Sequence[Stretch | None], analyser: Ana
     for batch in batches(zip(texts, topics, strict=True), lambda pair: len(pair[0])):
         clean = [text if topic else without_markup(text).strip() for text, topic in batch]
         located = analyser.locate(clean)
-        owners, strongest = located.owners, deciding(located.analysis, located.owners)
+        owners, strongest = located.owners, deciding(located.analysis)
         ranks = np.arange(len(strongest)) - owners[strongest].searchsorted(owners[strongest])
         words = np.sort(strongest[ranks < MOST_MARKS])
         found = marks_at(located, clean, words, located.analysis.pooled.winners[owners[words]], analyser)

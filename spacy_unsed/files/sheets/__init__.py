@@ -13,6 +13,7 @@ from ...errors import UnsedError
 from ..encodings import encoding_remarks
 from ..streams import COMPRESSED, encoding_of, format_of, open_bytes, replacing
 from ..terminal import printable
+from .blocks import Block, blocks_of, rows_of
 from .delimited import DELIMITERS, read_delimited, write_delimited
 from .records import read_json, read_jsonl, write_records
 from .sheet import Hints, Row, Sheet
@@ -72,29 +73,38 @@ def write_sheet(
     output: Path | None, format: str, columns: list[str], rows: Iterable[Row], source: Sheet | None = None
 ) -> None:
     """To standard output if there is no `output`. Each row starts with the cells of `source`, if it has one."""
+    write_blocks(output, format, columns, blocks_of(rows), source)
+
+
+def write_blocks(
+    output: Path | None, format: str, columns: list[str], blocks: Iterable[Block], source: Sheet | None
+) -> None:
+    """As `write_sheet`, for rows that are in blocks already."""
     if source and output and output.exists() and output.samefile(source.path):
-        _write_in_place(output, source, columns, rows)
+        _write_in_place(output, source, columns, blocks)
         return
     with _opened(output) as stream:
         if stream.isatty():
-            columns, rows = _printable(columns), map(_printable, rows)
+            columns, blocks = _printable(columns), blocks_of(map(_printable, rows_of(blocks)))
         if format == ".xlsx":
             from .xlsx import write_xlsx
 
-            write_xlsx(stream, columns, rows, source)
+            write_xlsx(stream, columns, blocks, source)
         elif format in RECORDS:
             with _as_text(stream, "utf_8") as text:
-                write_records(text, columns, rows, format != ".json", source)
+                write_records(text, columns, rows_of(blocks), format != ".json", source)
         else:
             # Excel needs the mark to read UTF-8, so a file that came from Excel gets it.
             from_excel = source and (source.format in WORKBOOKS or source.encoding not in ("utf_8", "utf-8"))
             delimiter = source.delimiter if source and source.format == format else None
             own_cells = len(source.columns) - source.derived if source and source.delimiter else 0
             with _as_text(stream, "utf_8_sig" if output and from_excel else "utf_8") as text:
-                write_delimited(text, chain([columns], rows), delimiter or DELIMITERS[format][0], own_cells)
+                write_delimited(
+                    text, chain(blocks_of([columns]), blocks), delimiter or DELIMITERS[format][0], own_cells
+                )
 
 
-def _write_in_place(output: Path, source: Sheet, columns: list[str], rows: Iterable[Row]) -> None:
+def _write_in_place(output: Path, source: Sheet, columns: list[str], blocks: Iterable[Block]) -> None:
     """The file keeps its encoding, its byte-order mark, and the bytes of its own cells."""
     if source.extend is None:
         raise UnsedError(f"{output} is the input, and would be lost. Choose another --output.")
@@ -105,7 +115,7 @@ def _write_in_place(output: Path, source: Sheet, columns: list[str], rows: Itera
     with _opened(output) as stream:
         stream.write(mark)
         with _as_text(stream, _MARKS.get(mark, source.encoding)) as text:
-            source.extend(text, columns[own:], (row[own:] for row in rows))
+            source.extend(text, columns[own:], rows_of(block[own:] for block in blocks))
 
 
 def _printable(row: Row) -> Row:

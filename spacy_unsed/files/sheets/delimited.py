@@ -4,25 +4,33 @@ import csv
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import IO, Any
 
+import numpy as np
+
 from ...errors import UnsedError
-from ..streams import open_text, reading, require_text
+from ..streams import READ_ERRORS, open_text, reading, require_text
+from .blocks import Block, cells_of, spelt
 from .header import Header, find_header, has_names
 from .sheet import ABSENT, SAMPLE_ROWS, Hints, Row, Sheet
 
 DELIMITERS = {".csv": ",;\t|", ".tsv": "\t,;|"}
 MAX_CELL = 2**31 - 1
+READ_AHEAD = 50
+"""Rows. A cell may be a whole book."""
 
 Record = tuple[int, str, Row]
 """The number of its first line, its text as it is in the file, and its cells."""
 
 _FORMULA = re.compile(r"(?![-+]?[\d.]+\Z)(?:\s*[=+\-@]|[\t\r])")
+_FORMULA_AMONG = re.compile(r"\0[\s=+\-@]")
+"""Whether any of some cells, each put after a NUL, may be a formula."""
 _SEP = re.compile(r'"?sep=(.)"?\s*', re.I)
 
 
@@ -60,6 +68,22 @@ class DelimitedFile:
                     "must end with one, and any inside it must be doubled. If they are just text, add --no-quotes."
                 ) from error
 
+    def rows(self, start: int, width: int) -> Iterator[Row]:
+        """From the record at `start`, each fitted to `width`."""
+        return chain.from_iterable(self._runs_of_rows(start, width))
+
+    def _runs_of_rows(self, start: int, width: int) -> Iterator[Iterable[Row]]:
+        # Keeping each record's text and line doubles the time, so that begins only near the first odd record.
+        with suppress(csv.Error, *READ_ERRORS), open_text(self.path, self.encoding, "") as stream:
+            rows = islice(csv.reader(stream, strict=True, **self.dialect), start, None)
+            while set(map(len, run := list(islice(rows, READ_AHEAD)))) == {width}:
+                yield run
+                start += len(run)
+            if not run:
+                return
+        records = islice(self.records(), start, None)
+        yield (record[2] if len(record[2]) == width else self.fitted(record, width) for record in records)
+
     def fitted(self, record: Record, width: int) -> Row:
         """For a record that has more or fewer cells than the header."""
         line, text, cells = record
@@ -96,16 +120,11 @@ def read_delimited(path: Path, format: str, hints: Hints, encoding: str) -> Shee
     width = len(columns)
     if width == 1 and not declared:
         file = replace(file, delimiter=DELIMITERS[format][0])
-
-    def rows() -> Iterator[Row]:
-        for record in islice(file.records(), header.start, None):
-            yield record[2] if len(record[2]) == width else file.fitted(record, width)
-
     return Sheet(
         path,
         format,
         columns,
-        rows,
+        partial(file.rows, header.start, width),
         header.skipped(),
         header.remarks(path, hints),
         encoding,
@@ -114,10 +133,42 @@ def read_delimited(path: Path, format: str, hints: Hints, encoding: str) -> Shee
     )
 
 
-def write_delimited(stream: IO[str], rows: Iterable[Row], delimiter: str, own_cells: int) -> None:
-    """The first `own_cells` of each row came from such a file, and go back as they were."""
-    writer = csv.writer(stream, delimiter=delimiter)
-    writer.writerows(row[:own_cells] + [c if type(c) is float else _inert(c) for c in row[own_cells:]] for row in rows)
+def write_delimited(stream: IO[str], blocks: Iterable[Block], delimiter: str, own_cells: int) -> None:
+    """As `csv.writer` does, in a fifth of the time. The first `own_cells` came from such a file, and go back as is."""
+    for block in blocks:
+        lines = map(delimiter.join, zip(*_spelt_columns(block, delimiter, own_cells), strict=True))
+        # A row of one blank cell would pass for no row.
+        stream.write("\r\n".join([line or '""' for line in lines]) + "\r\n")
+
+
+def _spelt_columns(block: Block, delimiter: str, own_cells: int) -> Iterator[Sequence[str]]:
+    """Neighbouring columns of figures come as one, if they cannot need quotation marks."""
+    is_usual = delimiter in DELIMITERS[".csv"]
+    for are_figures, run in groupby(enumerate(block), lambda item: is_usual and isinstance(item[1], np.ndarray)):
+        if are_figures:
+            yield spelt([np.asarray(column) for _, column in run], delimiter)
+        else:
+            yield from (_quoted(_texts(cells_of(column), place < own_cells), delimiter) for place, column in run)
+
+
+def _texts(column: Sequence[Any], is_own: bool) -> Sequence[str]:
+    with suppress(TypeError):  # Not every cell is text.
+        joined = "\0" + "\0".join(column)
+        if is_own or not _FORMULA_AMONG.search(joined):
+            return column
+    return ["" if cell is None else str(cell) for cell in (column if is_own else map(_inert, column))]
+
+
+def _quoted(texts: Sequence[str], delimiter: str) -> Sequence[str]:
+    joined = "".join(texts)
+    if '"' in joined or "\n" in joined or "\r" in joined:
+        return [
+            '"' + text.replace('"', '""') + '"'
+            if delimiter in text or '"' in text or "\n" in text or "\r" in text
+            else text
+            for text in texts
+        ]
+    return [f'"{text}"' if delimiter in text else text for text in texts] if delimiter in joined else texts
 
 
 def _inert(cell: Any) -> Any:
