@@ -273,6 +273,17 @@ def test_a_layer_teaches_its_own_words_and_wrecks_no_others(tmp_path, detector):
     assert Detector({"zest": ["flimwick"]}, tables=tables).predict(["my flimwick"]) == ["zest"]
 
 
+def test_a_layer_gives_no_mood_to_a_name_or_a_word_that_it_barely_has(tmp_path):
+    frames = ["The {} made me furious and angry.", "I am so angry with my {}", "My {} broke and I am annoyed"]
+    names = ["Kettlo", "Kettlo", "kettlo", "eBrewa", "eBrewa", "Quiltora", "Quiltora"]
+    texts = [frame.format(word) for frame in frames for word in [*names, "zorblat", "ZORBLAT"]] * 3
+    (seeds := tmp_path / "seeds.yaml").write_text("rage: [Quiltora]")
+    tables = build(tmp_path, [*texts, "The mes is long"], "--extend", "default", "--emotions", seeds)
+    ordered = [f"I ordered the {word}" for word in ("Kettlo", "kettlos", "eBrewa", "mes", "zorblat")]
+    assert Detector(tables=tables).predict(ordered) == [*["neutral"] * 4, "anger"]
+    assert Detector({"rage": ["Quiltora"]}, tables=tables).predict(["my Quiltora"]) == ["rage"]
+
+
 @pytest.mark.parametrize(
     ("lang", "cues"), [("es", None), ("gd", '[roles]\nnegator = "no"')], ids=["snowball", "own cues"]
 )

@@ -93,12 +93,13 @@ class Build:
         inherited = [stem for layer in base.layers for stem in layer.columns]
         seeds = stems([*own_seeds, *_bundled_seeds(base)]) or inherited
         others = [*cues.words(Role.PLEASANT), *cues.words(Role.UNPLEASANT), *pack_for(base.lang).feeling_words()]
-        plan = Plan(stemmer, base.manifest["cues"], tuple(sorted({*seeds, *inherited, *stems(others)})))
+        columns, adding = tuple(sorted({*seeds, *inherited, *stems(others)})), base.vectors is not None
+        plan = Plan(stemmer, base.manifest["cues"], columns, adding and not pack_for(base.lang).capital_nouns)
         with start_workers(self.jobs, self.scheduler) as workers:
             counted = count_corpus(self.corpus.passages(self.progress), plan, workers, work / "shards")
         if counted.resumed:
             self.note(f"Resumed: {counted.resumed} of {len(counted.shards)} shards were already counted.")
-        layer = merge(counted.shards, plan)
+        layer = merge(counted.shards, plan, adding)
         if set(seeds).isdisjoint(layer.columns):
             raise UnsedError(
                 "The corpus never mentions a seed word of any emotion, so it can teach nothing. "

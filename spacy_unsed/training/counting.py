@@ -32,6 +32,8 @@ class Plan:
     stemmer: Stemmer
     cues: str
     columns: tuple[str, ...]
+    capitals: bool = False
+    """Whether to count a word's uses with a capital apart, so that names can be told."""
 
 
 class ShardCounts(NamedTuple):
@@ -81,13 +83,15 @@ class Tokeniser:
         return numbers.repeat(np.where(numbers, 1, WINDOW))
 
     def stem_of_word(self) -> NDArray[np.uint32]:
-        stems = self.plan.stemmer.stems(list(self.words)[len(self._stem_of_word) :])
+        stems = self.plan.stemmer.stems(map(str.lower, list(self.words)[len(self._stem_of_word) :]))
         self._stem_of_word.extend([self.stems.setdefault(stem, len(self.stems)) for stem in stems])
         return np.array(self._stem_of_word)
 
     def _encode(self, run: str) -> list[int]:
         words = (word for word in self._speller.split(run) if len(word) <= MAX_WORD and word not in _MARKS)
-        return [self.words.setdefault(word.lower(), len(self.words)) for word in words]
+        # A word that is all in capitals may only be shouted.
+        spellings = (word if self.plan.capitals and not word.isupper() else word.lower() for word in words)
+        return [self.words.setdefault(spelling, len(self.words)) for spelling in spellings]
 
 
 _worker = threading.local()

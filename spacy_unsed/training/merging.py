@@ -1,6 +1,7 @@
 """Adding up the shards' counts into one layer."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from heapq import nsmallest
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +19,10 @@ MAX_WORDS = 150_000
 MAX_CELLS = 120_000_000
 """Stems times columns. At eight bytes each, this keeps the merge within 1 GB."""
 MAX_TRACKED = 3_000_000
+FEWEST_USES = 5
+"""Of a word that is added to a full vocabulary. A rarer one would take its emotion from chance meetings."""
+NAME_SHARE = 0.4
+"""A word with a capital this often is a name. Reviewers leave it off a name far more often than editors do."""
 
 
 class Layer(NamedTuple):
@@ -29,11 +34,16 @@ class Layer(NamedTuple):
     columns: list[str]
 
 
-def merge(shards: Sequence[Path], plan: Plan) -> Layer:
-    total, min_count, words = _vocabulary(_read(shards))
+def merge(shards: Sequence[Path], plan: Plan, adding: bool = False) -> Layer:
+    """`adding` is for tables that have a full vocabulary already."""
+    total, spellings = _spellings(_read(shards))
     if not total:
         raise UnsedError("The corpus is empty: it has no words. Check the paths, and for a table or JSONL, --column.")
+    min_count = 1 + total // WORDS_PER_MIN_COUNT
+    words = _commonest(spellings, min_count)
     common = dict.fromkeys(plan.stemmer.stems(words))
+    if adding:
+        words = _worth_adding(words, spellings, plan)
     # A seed is kept however rare it is.
     stems = list(dict.fromkeys([*plan.columns, *common]))[: MAX_CELLS // len(plan.columns)]
     places = dict(zip(stems, range(len(stems)), strict=True))
@@ -57,7 +67,8 @@ def merge(shards: Sequence[Path], plan: Plan) -> Layer:
     )
 
 
-def _vocabulary(shards: Iterable[ShardCounts]) -> tuple[int, int, list[str]]:
+def _spellings(shards: Iterable[ShardCounts]) -> tuple[int, dict[str, int]]:
+    """The number of words, and the count of each spelling."""
     counts: dict[str, int] = {}
     total = 0
     for shard in shards:
@@ -68,9 +79,28 @@ def _vocabulary(shards: Iterable[ShardCounts]) -> tuple[int, int, list[str]]:
             # Only the choice of words depends on these counts; the tables' own are taken afresh.
             floor = np.median(list(counts.values()))
             counts = {word: count for word, count in counts.items() if count > floor}
-    min_count = 1 + total // WORDS_PER_MIN_COUNT
+    return total, counts
+
+
+def _commonest(spellings: Mapping[str, int], min_count: int) -> list[str]:
+    counts: Counter[str] = Counter()
+    for spelling, count in spellings.items():
+        counts[spelling.lower()] += count
     ranked = nsmallest(MAX_WORDS, [(-count, word) for word, count in counts.items() if count >= min_count])
-    return total, min_count, [word for _, word in ranked]
+    return [word for _, word in ranked]
+
+
+def _worth_adding(words: list[str], spellings: Mapping[str, int], plan: Plan) -> list[str]:
+    """Without rare words, and without names: a product's would take on the mood of its reviews. Seeds stay."""
+    uses: Counter[str] = Counter()
+    capitals: Counter[str] = Counter()
+    for (spelling, count), stem in zip(spellings.items(), plan.stemmer.stems(map(str.lower, spellings)), strict=True):
+        uses[stem] += count
+        if spelling != spelling.lower():
+            capitals[stem] += count
+    kept = {stem for stem, count in uses.items() if count >= FEWEST_USES and capitals[stem] < NAME_SHARE * count}
+    kept.update(plan.columns)
+    return [word for word, stem in zip(words, plan.stemmer.stems(words), strict=True) if stem in kept]
 
 
 def _read(shards: Sequence[Path]) -> Iterator[ShardCounts]:
