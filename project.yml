@@ -20,7 +20,7 @@ vars:
   # For the `bundle` workflow.
   bundle_corpus: "corpus"
   # Each file or folder in this one, and in the corpus, is a source of sentences for the teacher.
-  sentences: "sentences/en"
+  sentences: "${vars.bundle_corpus}"
   # Two folders of JSONL files, whose texts the network must not learn from.
   benchmarks: "benchmarks"
   cases: "tests/cases"

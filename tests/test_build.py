@@ -301,6 +301,7 @@ def test_another_language(tmp_path, lang, cues):
         for text in ("Qué fiesta tan grande", "Veo una araña", "No estoy asustado", "La mesa", "Las arañas")
     ]
     assert labels == ["alegría", "miedo", "neutral", "neutral", "neutral" if cues else "miedo"]
+    assert Detector(tables=tables).labels == ("alegría", "miedo")
 
 
 def test_word_vectors_from_an_encoder_resume(tmp_path, monkeypatch):

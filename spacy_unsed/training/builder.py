@@ -12,7 +12,7 @@ from ..errors import UnsedError
 from ..language.emotions import resolve_emotions
 from ..language.pack import pack_for
 from ..language.roles import Role
-from ..methods.choosing import make_method
+from ..methods.choosing import chosen_emotions, make_method, saving_settings
 from ..methods.protocol import Method
 from ..settings import EmotionSetting, Settings
 from ..tables.folder import Part, Tables, save_files
@@ -60,7 +60,10 @@ class Build:
         tables = tables.with_stems(base.stemmer)
         if self.emotions:
             # Seeds that `label` would refuse are refused now.
-            make_method(tables, Settings(emotions=self.emotions))
+            make_method(tables, settings := Settings(emotions=self.emotions))
+            if not (base.layers or pack_for(base.lang).seeds):
+                # The bundled sets have no seeds in this language, so the tables are of no use without these.
+                tables = saving_settings(tables, settings, chosen_emotions(tables, settings))
         save_files(tables.files, self.output)
         if not self.cache:
             shutil.rmtree(work)

@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from typing import Any
 
 import spacy
 
@@ -16,7 +17,9 @@ def assemble(tables: Path, output: Path, base: str = "", emotions: str = "", ont
     loaded = Tables.load(tables)
     nlp = spacy.load(base) if base else spacy.blank(loaded.lang)
     if not base:
-        nlp.add_pipe("sentencizer")
+        # Its set would be written in another order each time, and so the `package` step would never be skipped.
+        sentencizer: Any = nlp.add_pipe("sentencizer")
+        sentencizer.punct_chars = sorted(sentencizer.punct_chars)
     nlp.add_pipe(
         "unsed", config={"tables": tables.as_posix(), "emotions": parse_emotions(emotions) if emotions else None}
     )

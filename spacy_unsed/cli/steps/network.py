@@ -43,7 +43,8 @@ def network(
     tables = tables.changed(cues=pack_for(tables.lang).cue_text(), emotions=bundled_catalogue_text(), network=None)
     method = make_method(tables, Settings(emotions="goemotions"))
     strengths = dict(zip(method.words, method.word_values().max(axis=1).tolist(), strict=True))
-    corpora = [Corpus.find([str(path)], None, note) for parent in sources for path in sorted(parent.iterdir())]
+    paths = dict.fromkeys(path for parent in sources for path in sorted(parent.iterdir()))
+    corpora = [Corpus.find([str(path)], None, note) for path in paths]
     pool = interleaved([ranked_sentences(corpus, method.abbreviations, strengths) for corpus in corpora])
 
     measured = Corpus([path for parent in held_out for path in sorted(parent.glob("*.jsonl"))])
