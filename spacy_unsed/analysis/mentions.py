@@ -16,12 +16,13 @@ from ..mentions.pieces import Piece, pieces_of
 from ..pipeline.component import EmotionComponent
 from ..pipeline.mentions import EmotionMentions
 from ..results.record import record_name
+from ..results.words import ScoredWords
 from ..settings import Settings
 from ..text.batching import batches
 from .analyser import Analyser
 
 PARSER = "en_core_web_sm"
-BATCH_CHARACTERS = 20_000
+BATCH_CHARACTERS = 8000
 """More at once make the parser no faster, and take more memory."""
 
 _UNUSED = ("ner", "emotion_mentions")
@@ -88,7 +89,7 @@ def mentions_of(
     for (_, text), parsed in groupby(zip(pieces, progress(docs), strict=True), lambda pair: pair[0][:2]):
         finder = Finder(lists, characters or {})
         for (_, _, piece), doc in parsed:
-            finder.read(doc, record, piece.place)
+            finder.read(doc, ScoredWords(doc, record), piece.place)
         yield [_record(found, text) for found in finder.finish(text, books)]
 
 

@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ..errors import UnsedError
 from .lists import NameLists
-from .names import DOMINANCE, Name, Names, plain_name
+from .names import Name, Names, dominates, plain_name
 from .references import Function, Gender, Reference
 
 Characters = Mapping[str, Sequence[str]] | Sequence[str | Sequence[str]]
@@ -30,11 +30,26 @@ class Person:
     """True for "her sister" or "his friend", who most often has a name elsewhere."""
     surname: str | None = None
     has_given_name: bool = False
-    may_be: list["Person"] = field(default_factory=list)
+    may_be: frozenset["Person"] = frozenset()
     """For a name that several share, such as "Miss Bennet", those people."""
 
     def takes(self, gender: Gender | None) -> bool:
         return gender is None or self.gender in (None, gender)
+
+
+class _Relatives:
+    """Whom one word, such as "mother", has stood for so far."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[Person] = Counter()
+        self._total = 0
+        self.usual: Person | None = None
+
+    def add(self, person: Person) -> None:
+        self._counts[person] += 1
+        self._total += 1
+        likeliest = filter(None, (self.usual, person))
+        self.usual = next((one for one in likeliest if dominates(self._counts[one], self._total)), None)
 
 
 def read_characters(characters: Characters) -> dict[str, str]:
@@ -72,9 +87,9 @@ class Cast:
         self._people = self._make_people(set(acting), references)
         self._by_name = {self._names[text]: person for text, person in self._people.items()}
         for name, bearers in self._names.shared.items():
-            self._by_name[name].may_be = [self._by_name[bearer] for bearer in bearers]
+            self._by_name[name].may_be = frozenset(self._by_name[bearer] for bearer in bearers)
         self._unnamed: dict[str, Person] = {}
-        self._relatives: dict[str, Counter[Person]] = defaultdict(Counter)
+        self._relatives: dict[str, _Relatives] = defaultdict(_Relatives)
         self.narrator = self.listed("I") or Person()
 
     def __getitem__(self, text: str) -> Person:
@@ -91,13 +106,11 @@ class Cast:
             return person
         known = self._relatives[word]
         if owner and (person := self._relative(word, owner)) and person.speaks:
-            known[person] += 1
+            known.add(person)
             return person
         # Where it is not clear whose mother she is, a story most often has only the one.
-        if noun.anchor is not None and known and not (owner and owner.surname):
-            [(person, count)] = known.most_common(1)
-            if count >= DOMINANCE * (known.total() - count):
-                return person
+        if noun.anchor is not None and not (owner and owner.surname) and (person := known.usual):
+            return person
         is_stand_in = noun.anchor is not None and word not in self._lists.mothers | self._lists.fathers
         return self._unnamed.setdefault(word, Person(gender=noun.gender, is_stand_in=is_stand_in))
 

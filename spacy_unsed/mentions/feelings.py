@@ -6,7 +6,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span, Token
 
 from ..language.emotions import bundled_catalogue
-from ..results.words import ScoredWords, words_of
+from ..results.words import ScoredWords
 from .constructions import Parts
 from .cues import Cue, find_cues
 from .expressions import idiom_parts, named_parts, unnamed_parts
@@ -23,8 +23,7 @@ class Feeling(NamedTuple):
     parts: Parts
 
 
-def find_feelings(doc: Doc, record: str, lists: WordLists) -> list[Feeling]:
-    words, _ = words_of(doc, record)
+def find_feelings(doc: Doc, words: ScoredWords, lists: WordLists) -> list[Feeling]:
     labels = words.header.pooling.labels
     named: list[Feeling] = []
     others: list[Cue] = []

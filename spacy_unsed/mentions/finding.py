@@ -6,14 +6,14 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span
 
 from ..errors import UnsedError
-from ..results.words import words_of
+from ..results.words import ScoredWords
 from .constructions import Kind
 from .feelings import Feeling, find_feelings
 from .lists import WordLists
 from .quotations import may_have_speech
 from .references import Form, Reference, Saying, find_references, may_have_names
 from .story import Story
-from .syntax import NOMINAL, child, noun_phrase
+from .syntax import child, is_person, noun_phrase, with_short_sentences
 
 Extent = tuple[int, int]
 """The offsets of a stretch of characters."""
@@ -55,20 +55,16 @@ class Finder:
         self._references: list[Reference] = []
         self._sayings: list[Saying] = []
 
-    def read(self, doc: Doc, record: str, place: Callable[[int], int] | None = None) -> None:
+    def read(self, doc: Doc, words: ScoredWords, place: Callable[[int], int] | None = None) -> None:
         """Takes the next piece. `place` turns an offset in it into one in the text, unless it is the whole text."""
         if len(doc) and not (doc.has_annotation("DEP") and doc.has_annotation("POS")):
             raise UnsedError(
                 f"Mentions need a tagger and a parser earlier in the pipeline. Run `{INSTALL_PARSER}`, and start from "
                 'spacy.load("en_core_web_sm"), or give a command --pipeline en_core_web_sm.'
             )
-        feelings = find_feelings(doc, record, self._lists)
-        self._pending += [self._plain(feeling, place or int) for feeling in feelings]
-        # A Doc that stands alone has no use for its people unless it has a feeling, and someone who may have a name.
-        if place or (
-            feelings
-            and (self._characters or may_have_names(doc, self._lists) or may_have_speech(words_of(doc, record)[0].text))
-        ):
+        doc = with_short_sentences(doc)
+        self._pending += [self._plain(feeling, place or int) for feeling in find_feelings(doc, words, self._lists)]
+        if place or self._needs_people(doc, words.text):
             references, sayings = find_references(doc, self._lists, place or int)
             self._references += references
             self._sayings += sayings
@@ -81,6 +77,15 @@ class Finder:
         feelers = (pending.feeler for pending in self._pending if pending.feeler is not None)
         story = Story(text, self._references, self._sayings, feelers, self._lists, self._characters)
         return [self._with_people(pending, story, text, is_book or story.has_dialogue) for pending in self._pending]
+
+    def _needs_people(self, doc: Doc, text: str) -> bool:
+        """For a Doc that stands alone. Most reviews have only their writer's feelings, which are at no one."""
+        if not self._pending:
+            return False
+        if self._characters or may_have_speech(text):
+            return True
+        has_others = any(one.target is not None or (one.feeler is not None and not one.voiced) for one in self._pending)
+        return has_others and may_have_names(doc, self._lists)
 
     def _plain(self, feeling: Feeling, place: Callable[[int], int]) -> _Pending:
         def extent(span: Span) -> Extent:
@@ -100,7 +105,7 @@ class Finder:
         )
         # "Jane and Elizabeth" are no one character.
         is_one = feeler is not None and who is not None and who.end == feeler.i + 1
-        target = _person_in(cause) if cause and kind is not Kind.IMPLIED else None
+        target = _person_in(cause, self._lists) if cause and kind is not Kind.IMPLIED else None
         return _Pending(
             found,
             place(feeler.idx) if feeler and is_one else None,
@@ -127,11 +132,11 @@ class Finder:
         )
 
 
-def _person_in(cause: Span) -> int | None:
+def _person_in(cause: Span, lists: WordLists) -> int | None:
     """Where the word is that may name whom a feeling is at: "him" in "of him", and "his" in "at his rudeness"."""
     head = cause.root
     if head.pos_ == "ADP":
         head = child(head, "pobj") or head
-    if head.pos_ not in NOMINAL:
-        return None
-    return head.idx if head.pos_ != "NOUN" or head.is_title else (child(head, "poss") or head).idx
+    if head.pos_ == "NOUN" and not head.is_title:
+        head = child(head, "poss") or head
+    return head.idx if is_person(head, lists) or (head.pos_ == "NOUN" and head.is_title) else None

@@ -37,6 +37,10 @@ class NameLists:
     def titles(self) -> Words:
         return self.male_titles | self.female_titles | self.other_titles
 
+    @cached_property
+    def short_forms(self) -> Words:
+        return frozenset().union(*self.nicknames.values())
+
 
 @dataclass(frozen=True)
 class WordLists:

@@ -19,6 +19,10 @@ class Name(NamedTuple):
     words: tuple[str, ...]
 
 
+def dominates(count: int, total: int) -> bool:
+    return count >= DOMINANCE * (total - count)
+
+
 def plain_name(name: str) -> str:
     return " ".join(name.casefold().replace(".", " ").split()).removeprefix("the ")
 
@@ -75,7 +79,7 @@ class Names:
                 weights[self._leader(candidate)] += self._counts[candidate]
         if weights:
             [(best, weight)] = weights.most_common(1)
-            if weight >= DOMINANCE * (weights.total() - weight):
+            if dominates(weight, weights.total()):
                 self._leaders[self._leader(name)] = best
 
     def _may_be_one(self, one: Name, other: Name) -> bool:
@@ -128,7 +132,7 @@ class Names:
         if len(other.words) > 1 and other.words[0] == word:
             return True
         if is_given and len(other.words) == 1:
-            return other.title in self._lists.unmarried_titles | self._lists.titles_of_given_names
+            return other.title in self._lists.unmarried_titles or other.title in self._lists.titles_of_given_names
         return self.gender([other]) is not Gender.SHE or self.gender([Name("", (word,))]) is Gender.SHE
 
     def _join_nicknames(self, references: Sequence[Reference]) -> None:
@@ -142,9 +146,12 @@ class Names:
             plain = [name for name in bearers if not name.title or name.title in self._lists.unmarried_titles]
             if 2 * sum(self._counts[name] for name in plain) < sum(self._counts[name] for name in bearers):
                 continue
+            by_rest = defaultdict(list)
+            for full in plain:
+                by_rest[full.words[1:]].append(full)
             for short in sorted(self._lists.nicknames[word] & self._by_word.keys()):
                 for name in self._by_word[short]:
-                    fits = [full for full in plain if _is_alike(name, full) and name.words[0] == short]
+                    fits = by_rest[name.words[1:]] if name.words[0] == short else []
                     apart = any(len(sentences[name] & sentences[full]) * 20 > self._counts[name] for full in fits)
                     if not apart:
                         self._join(name, fits or (plain if name.words == (short,) else ()))
@@ -176,10 +183,5 @@ class Names:
     def surname(self, name: Name) -> str | None:
         lists, last = self._lists, name.words[-1]
         is_titled = name.title and name.title not in lists.titles_of_given_names
-        is_given = last in lists.female or any(last in short for short in lists.nicknames.values())
+        is_given = last in lists.female or last in lists.short_forms
         return last if len(name.words) > 1 or (is_titled and not is_given) else None
-
-
-def _is_alike(one: Name, other: Name) -> bool:
-    """Whether two names differ at most in their first word and their title."""
-    return one.words[1:] == other.words[1:]

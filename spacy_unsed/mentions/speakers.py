@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from .cast import Person
-from .names import DOMINANCE
+from .names import dominates
 
 LONGEST_PAUSE = 250
 """Characters of narration between two turns, beyond which the conversation is taken to start anew."""
@@ -36,8 +36,9 @@ class Turn:
     hinted: Person | None = None
     """The "she" or "her sister" of its tag, who has no name unless the taking of turns gives one."""
     addressed: list[Person] = field(default_factory=list)
-    named: list[Person] = field(default_factory=list)
-    """Those whom it speaks to or of by name, and who therefore do not speak it."""
+    """In order, and no one twice in a row."""
+    named: dict[Person, None] = field(default_factory=dict)
+    """Those whom it speaks to or of by name, in order, and who therefore do not speak it."""
     length: int = 0
     """Characters in its paragraphs."""
 
@@ -107,7 +108,7 @@ def join_addresses(turns: Sequence[Turn]) -> None:
     for called, counts in answers.items():
         [(person, count)] = counts.most_common(1)
         fits = called.has_given_name != person.has_given_name and bool(called.surname) != bool(person.surname)
-        is_clear = count > 1 and count >= DOMINANCE * (counts.total() - count)
+        is_clear = count > 1 and dominates(count, counts.total())
         if (
             fits
             and is_clear
@@ -122,7 +123,7 @@ def listener(turns: Sequence[Turn], place: int) -> Person | None:
     """Who "you" is: whoever is addressed by name, or else speaks both before and after."""
     turn = turns[place]
     if turn.addressed:
-        return turn.addressed[0] if len(set(turn.addressed)) == 1 else None
+        return turn.addressed[0] if len(turn.addressed) == 1 else None
     others = {near.speaker for step in (-1, 1) if (near := _neighbour(turns, place, step))}
     return other if len(others) == 1 and (other := others.pop()) is not turn.speaker and turn.allows(other) else None
 

@@ -2,17 +2,24 @@
 
 They sit in `doc.user_data` under a key of the shape that results/record.py describes, and so follow their text through
 `Span.as_doc` and `Doc.from_docs`. Each stretch is stored with its words, and is given only where those still stand.
+
+The value is (FORMAT, rows). The rows are in the order of their cues, and each has the fields of `Mention` in order.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..errors import UnsedError
 from ..results.record import keys_of
+
+# Every program that makes a spaCy pipeline imports this module, and most have no use for the rules.
+if TYPE_CHECKING:
+    from .finding import Found
 
 NAME = "emotion_mentions"
 FORMAT = 1
@@ -37,8 +44,8 @@ class Mention:
     by_writer: bool
 
 
-def store_mentions(doc: Doc, text: str, mentions: Sequence[Any]) -> None:
-    """Takes the `Found` mentions of `text`, which is the Doc's."""
+def store_mentions(doc: Doc, text: str, mentions: Sequence["Found"]) -> None:
+    """`text` is the Doc's, which `doc.text` would join anew."""
     user_data: dict[Any, Any] = doc.user_data
     for key in keys_of(doc, _KEY):
         del user_data[key]
@@ -83,8 +90,9 @@ def _standing(doc: Doc, key: Any, start: int, end: int) -> Iterator[Mention]:
     if format > FORMAT:
         raise UnsedError("These mentions were found by a newer version of spacy-unsed. Upgrade it.")
     shift = key[2]
-    for emotion, score, cue, experiencer, cause, *others in rows:
-        if start <= cue[0] + shift < end and (span := _span(doc, cue, shift)):
+    first, stop = (bisect_left(rows, edge - shift, key=lambda row: row[2][0]) for edge in (start, end))
+    for emotion, score, cue, experiencer, cause, *others in rows[first:stop]:
+        if span := _span(doc, cue, shift):
             yield Mention(emotion, score, span, _span(doc, experiencer, shift), _span(doc, cause, shift), *others)
 
 
@@ -92,11 +100,8 @@ def _span(doc: Doc, stretch: Stretch | None, shift: int) -> Span | None:
     if stretch is None or (start := stretch[0] + shift) < 0:
         return None
     span = doc.char_span(start, start + len(stretch[1]), alignment_mode="expand")
-    return (
-        span
-        if span and start >= span.start_char and span.text.startswith(stretch[1], start - span.start_char)
-        else None
-    )
+    stands = span and start >= span.start_char and span.text.startswith(stretch[1], start - span.start_char)
+    return span if stands else None
 
 
 def register_mentions() -> None:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from .cast import Cast, Person
@@ -179,8 +180,9 @@ class Story:
                 if reference.function is Function.ADDRESS:
                     # Of several sisters, the "Miss Bennet" who is spoken to is the one who has been speaking.
                     person = next((other for other in reversed(recent) if other and other in person.may_be), person)
-                    turn.addressed += [person] if person.gender or person.speaks else []
-                turn.named.append(person)
+                    if (person.gender or person.speaks) and person not in turn.addressed[-1:]:
+                        turn.addressed.append(person)
+                turn.named[person] = None
 
     def _add_speech(self, quotation: Quotation, tag: Reference | None) -> None:
         if tag and (speaker := self._people.get(tag.start)):
@@ -225,7 +227,7 @@ class Story:
         if likely and likely.takes(pronoun.gender) and turn.allows(likely) and likely is not self._cast.narrator:
             return likely
         last = self._turns[place - 1].speaker if place and not turn.pause else None
-        return self._narration.resolve(pronoun, None, last, *turn.named[:5]) or _someone(pronoun)
+        return self._narration.resolve(pronoun, None, last, *islice(turn.named, 5)) or _someone(pronoun)
 
     def _hear(self, speech: _Speech) -> None:
         """Inside a quotation, "he" is neither the speaker nor the one spoken to."""

@@ -1,6 +1,8 @@
 """Questions about a dependency parse, in the labels of spaCy's English pipelines."""
 
-from spacy.tokens import Span, Token
+import numpy as np
+from spacy.attrs import DEP, HEAD
+from spacy.tokens import Doc, Span, Token
 
 from .lists import WordLists
 
@@ -18,6 +20,23 @@ _CLAUSES = ("ROOT", "conj", "advcl", "ccomp", "relcl", "parataxis")
 _BREAKS = frozenset([";", ":", "--", "—", "–", '"', "“", "”"])
 _LONGEST_PHRASE = 60
 """Tokens. A parse that runs on for longer has gone wrong."""
+LONGEST_SENTENCE = 200
+"""Tokens. Each feeling takes some walks through its sentence, so the time grows with the square of this."""
+
+
+def with_short_sentences(doc: Doc) -> Doc:
+    """The Doc itself, or a copy in which each sentence that is too long, such as a list of words, is cut up."""
+    if len(doc) <= LONGEST_SENTENCE:
+        return doc
+    cuts = [cut for sentence in doc.sents for cut in range(sentence.start, sentence.end, LONGEST_SENTENCE)[1:]]
+    if not cuts:
+        return doc
+    arcs, places = doc.to_array([HEAD, DEP]), np.arange(len(doc))
+    heads = places + arcs[:, 0].astype(np.int64)
+    arcs[np.searchsorted(cuts, places, "right") != np.searchsorted(cuts, heads, "right")] = 0, doc.vocab.strings["ROOT"]
+    tags = ["POS", "TAG"]
+    copy = Doc(doc.vocab, [token.text for token in doc], [bool(token.whitespace_) for token in doc])
+    return copy.from_array([HEAD, DEP, *tags], np.hstack((arcs, doc.to_array(tags))))
 
 
 def child(token: Token, *labels: str) -> Token | None:

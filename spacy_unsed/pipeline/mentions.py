@@ -11,7 +11,7 @@ from ..mentions.finding import Finder
 from ..mentions.lists import lists_for
 from ..mentions.stored import register_mentions, store_mentions
 from ..results.record import keys_of, record_name
-from ..results.words import words_of
+from ..results.words import ScoredWords
 from ..settings import Settings
 
 
@@ -25,11 +25,9 @@ class EmotionMentions(Pipe):
         register_mentions()
 
     def __call__(self, doc: Doc) -> Doc:
-        finder, record = Finder(lists_for(self.lang), self.characters), self._record(doc)
-        finder.read(doc, record)
-        # `doc.text` would be joined anew.
-        text = words_of(doc, record)[0].text
-        store_mentions(doc, text, finder.finish(text))
+        finder, words = Finder(lists_for(self.lang), self.characters), ScoredWords(doc, self._record(doc))
+        finder.read(doc, words)
+        store_mentions(doc, words.text, finder.finish(words.text))
         return doc
 
     def _record(self, doc: Doc) -> str:
