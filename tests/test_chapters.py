@@ -51,6 +51,39 @@ def test_a_table_of_contents_is_not_the_chapters():
     assert [chapter.start for chapter in find_chapters(text)] == [text.rindex(heading) for heading in headings]
 
 
+STORIES = ["The Lost Key", "A Night at Sea", "Who Goes There"]
+
+
+@pytest.mark.parametrize("case", [str, str.upper])
+@pytest.mark.parametrize("contents", ["", "Contents\n\n" + "".join(f"{title} .... 9\n\n" for title in STORIES)])
+@pytest.mark.parametrize("paragraph_end", ["\n\n", "\n"])
+def test_titles_without_numbers(case, contents, paragraph_end):
+    text = book(*map(case, STORIES), front=f"THREE TALES\n\nBy A. Writer\n\n{contents}") + "\nTHE END\n"
+    chapters = find_chapters(text.replace(".\nIt", ".\n\nIt").replace("\n\n", paragraph_end))
+    assert [(chapter.name, chapter.heading) for chapter in chapters] == list(
+        zip("123", map(case, STORIES), strict=True)
+    )
+
+
+def test_a_notice_inside_a_listed_story_is_no_title():
+    text = book("THE LOST KEY", "NO ENTRY", "A NIGHT AT SEA", front="CONTENTS\n\nThe Lost Key\nA Night at Sea")
+    assert [chapter.heading for chapter in find_chapters(text)] == ["THE LOST KEY", "A NIGHT AT SEA"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        book(*["JANE.", "TOM."] * 4),
+        book('"STOP!"', '"Who Goes There?"', "Dear Jane,", "Yours Truly,"),
+        PROSE * 9 + book("NO ENTRY", "KEEP OUT", "GO HOME"),
+        book("NO ENTRY", "KEEP OUT", "GO HOME") + PROSE * 30,
+    ],
+    ids=["speakers", "speech and letters", "late notices", "early notices"],
+)
+def test_other_short_lines_are_no_titles(text):
+    assert names(text) == ""
+
+
 def test_a_title_below_the_number_is_part_of_the_heading():
     text = book("CHAPTER I\n\n   Down the Rabbit-Hole", 'CHAPTER II\n\n"Stop!"')
     assert [chapter.heading for chapter in find_chapters(text)] == ["CHAPTER I. Down the Rabbit-Hole", "CHAPTER II"]

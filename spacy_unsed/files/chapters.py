@@ -8,6 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from .books import body, gutenberg_header
+from .titles import find_titles
 
 SHORTEST = 200
 """Characters. Headings that stand closer together than this are a table of contents, or a list."""
@@ -92,7 +93,8 @@ def find_chapters(text: str) -> list[Chapter]:
         named = {h: f"{n}.{h.number}" if runs[1:] else str(h.number) for n, run in enumerate(runs, 1) for h in run}
         named |= _unnumbered(lines, list(named), end)
     else:
-        named = {heading: str(n) for n, heading in enumerate(_markdown(lines), 1)}
+        titles = _markdown(lines) or [_Heading(t.start, t.end, t.words) for t in find_titles(text, start, end)]
+        named = {heading: str(n) for n, heading in enumerate(titles, 1)}
     headings = sorted(named)
     ends = [heading.start for heading in headings[1:]] + [end]
     return [_chapter(text, named[heading], heading, stop) for heading, stop in zip(headings, ends, strict=False)]

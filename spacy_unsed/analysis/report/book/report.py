@@ -148,7 +148,9 @@ class BookReport(ShelfReport):
 
     def _chapters(self) -> Figure:
         if not self.arc.chapters:
-            raise UnsedError(f'Found no chapters in {self.arc.file}. Each needs a heading such as "Chapter 1".')
+            raise UnsedError(
+                f'Found no chapters in {self.arc.file}. Each needs a heading such as "Chapter 1" or "## The Road".'
+            )
         return figures.chapters_figure(self.arc)
 
     def _cast(self) -> Figure:
