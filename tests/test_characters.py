@@ -57,6 +57,15 @@ def named(mentions):
         ('Jane opened the letter and read:|"I am sad to leave you."', [None]),
         ('"Come in," said Jane.|"I am sad," said a voice.', [None]),
         ('"Come in," said Mr. Hale.|"No," said Mrs. Hale.|Mr. Hale sat down.|"I am sad," said his wife.', ["Mrs. Hale"]),
+        ("""“He came in,” said Jane. “Tom said, ‘I am furious,’ and left. I was sad.”""", ["Tom", "Jane"]),
+        ("""'Tom said, "I am furious," and left,' said Jane.""", ["Tom"]),
+        ("“I told him, ‘I am furious,’ and left,” said Jane.", ["Jane"]),
+        ("“The note ran: ‘I am sad to leave you.’ That was all,” said Jane.", [None]),
+        ("“I'm sad about the boys' dog, and I'm angry,” said Jane.", ["Jane", "Jane"]),
+        ('Tom turned and said:|"I am furious. She said, ‘Tom, go home.’"', ["Tom"]),
+        ('"Come in," said Jane.|"No," said Tom. There was a long pause, in which the rain beat on the glass, and Mary began again.|"I am sad."', ["Mary"]),
+        ('"Come in," said Mary.|"No," said Jane.|It rained.|"Sit down," said Tom.|"I am sad."', [None]),
+        ('"Come in," said Tom.|"No," said Jane.|It rained.|"Sit down," said Tom.|"I am sad."', ["Jane"]),
         ("Elizabeth walked in. She was angry with Darcy. He was astonished.", ["Elizabeth", "Darcy"]),
         ("Jane met Tom in London. He frightened her.", ["Jane"]),
         ("Jane sat down. Her mother came in. She was furious.", [None]),
@@ -75,6 +84,13 @@ def test_characters_in_one_doc_and_in_pieces(analyser, story, characters):
     text = story.replace("|", "\n\n")
     assert named(analyser.nlp(text)._.emotion_mentions) == characters
     assert named(book_mentions(analyser.nlp, text)) == characters
+
+
+@pytest.mark.parametrize(("tags", "kinds"), [(1, ["implied", "named"]), (5, ["named"])])
+def test_a_story_keeps_only_the_feelings_that_it_names(analyser, tags, kinds):
+    text = '"Wait here," said the clerk.\n\n' * tags + "My dog died yesterday. Jane was furious."
+    assert [mention.kind for mention in analyser.nlp(text)._.emotion_mentions] == kinds
+    assert [mention.kind for mention in book_mentions(analyser.nlp, text)] == kinds
 
 
 def test_whom_a_feeling_is_at(analyser):

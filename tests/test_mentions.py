@@ -1,6 +1,8 @@
 """Experiencers and causes, and the component's life cycle. The sentences are model-written."""
 
 import pickle
+import subprocess
+import sys
 from itertools import pairwise
 
 import pytest
@@ -13,6 +15,7 @@ from spacy.tokens import Doc, DocBin
 
 from spacy_unsed import UnsedError
 from spacy_unsed.analysis.mentions import has_parser
+from spacy_unsed.mentions.syntax import LONGEST_SENTENCE
 
 
 def load(*components, **config):
@@ -95,6 +98,9 @@ def described(target):
         ("She was too scared to move.", "scared", "She", None),
         ("I was so angry that I left.", "angry", "I", None),
         ("I was happy at first but now I hate it.", "happy", "I", None),
+        ("I think the ads are annoying.", "annoying", "I", "the ads"),
+        ("She gave a sigh.", "sigh", "She", None),
+        ("He could not hide the anger he felt at the delay.", "anger", "he", "at the delay"),
     ],
 )
 def test_the_parts_follow_the_construction(nlp, text, cue, experiencer, cause):
@@ -130,6 +136,29 @@ def test_whom_an_event_befalls(nlp, text, experiencer):
     assert [parts(mention)[1:] for mention in nlp(text)._.emotion_mentions] == [(experiencer, text[:-1])]
 
 
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("She was happy, and he will be sad.", ["named", "possible"]),
+        ("The news will make her happy.", ["possible"]),
+        ("She is going to be furious.", ["possible"]),
+        ("He might regret it.", ["possible"]),
+        ("Are you angry?", ["possible"]),
+        ('"Did he frighten you, Tom?" said Jane.', ["possible"]),
+        ("Does it make you sad?", ["possible"]),
+        ("He asked whether she was angry.", ["possible"]),
+        ("Why are you angry?", ["named"]),
+        ("Did you see her fear?", ["named"]),
+        ("Can you help me, I am so frustrated?", ["named"]),
+        ("I shall be glad to come.", ["named"]),
+        ("He will see her anger.", ["named"]),
+        ("She would not stop crying.", ["shown"]),
+    ],
+)
+def test_a_feeling_that_is_asked_about_or_foretold_is_only_possible(nlp, text, kinds):
+    assert [mention.kind for mention in nlp(text)._.emotion_mentions] == kinds
+
+
 def test_an_event_is_the_cause_of_the_feeling_that_it_implies(nlp):
     [mention] = nlp("We drove home, and my dog died yesterday.")._.emotion_mentions
     assert (mention.emotion, mention.kind) == ("sadness", "implied")
@@ -142,6 +171,7 @@ def test_an_event_is_the_cause_of_the_feeling_that_it_implies(nlp):
         ("So disappointed with the battery.", True),
         ("The app is really annoying.", True),
         ("I am furious.", True),
+        ("Am I furious?", False),
         ("My son was furious.", False),
         ('"The noise is annoying," said Tom.', False),
     ],
@@ -208,6 +238,39 @@ def test_mentions_survive_storage_and_processes(nlp):
     [restored] = DocBin().from_bytes(stored).get_docs(spacy.blank("en").vocab)
     for copy in (restored, *nlp.pipe([STORY] * 2, n_process=2), nlp(nlp(STORY))):
         assert described(copy) == described(doc)
+
+
+SPAWNING = """
+import multiprocessing, sys, spacy
+if __name__ == "__main__":
+    multiprocessing.set_start_method("spawn")
+    nlp = spacy.load("en_core_web_sm", exclude=["ner"])
+    nlp.add_pipe("unsed")
+    nlp.add_pipe("emotion_mentions", config={"characters": {"Anna Hale": ["Anna"]}})
+    for doc in nlp.pipe([sys.argv[1]] * 2, n_process=2, batch_size=1):
+        print(*(f"{m.character}:{m.cue}:{m.cause}" for m in doc._.emotion_mentions), len(doc.spans["emotion_mentions"]))
+"""
+
+
+@pytest.mark.usefixtures("nlp")
+def test_spawned_processes(tmp_path):
+    (script := tmp_path / "script.py").write_text(SPAWNING)
+    output = subprocess.run([sys.executable, script, STORY], capture_output=True, text=True, check=True).stdout
+    assert output.splitlines() == ["Anna Hale:afraid:of the dog Tom:glad:None 5"] * 2
+
+
+def test_a_sentence_that_runs_on_is_read_in_parts(hand_pipeline):
+    """Read whole, this list takes minutes."""
+    pairs = 2000
+    words, heads = ["She", "was", "sad"], [1, 1, 1]
+    for pair in range(pairs):
+        words += ["and", "angry" if pair % 2 else "glad"]
+        heads += [len(heads) - 1] * 2
+    deps, pos = ["nsubj", "ROOT", "acomp", *["cc", "conj"] * pairs], ["PRON", "AUX", "ADJ", *["CCONJ", "ADJ"] * pairs]
+    doc = hand_pipeline(Doc(hand_pipeline.vocab, words, heads=heads, deps=deps, pos=pos))
+    felt = [mention.experiencer is not None for mention in doc._.emotion_mentions]
+    assert felt == [place < LONGEST_SENTENCE for place in range(2, len(doc), 2)]
+    assert len(list(doc.sents)) == 1
 
 
 def test_mentions_follow_their_text(nlp):

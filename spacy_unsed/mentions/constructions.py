@@ -11,8 +11,14 @@ class Kind(StrEnum):
 
     NAMED = "named"
     SHOWN = "shown"
+    POSSIBLE = "possible"
     JUDGED = "judged"
     IMPLIED = "implied"
+
+
+FELT = (Kind.NAMED, Kind.SHOWN)
+"""The kinds in which the text itself says that someone has the feeling."""
+UNNAMED = (Kind.JUDGED, Kind.IMPLIED)
 
 
 class Parts(NamedTuple):

@@ -2,6 +2,7 @@
 
 from spacy.tokens import Span, Token
 
+from .assertion import has_happened
 from .causes import as_cause, stated_cause
 from .constructions import Kind, Parts
 from .lists import WordLists
@@ -79,17 +80,10 @@ def unnamed_parts(word: Token, event: Span, lists: WordLists) -> Parts | None:
     subject = subject_of(verb, lists)
     if word.lower_.endswith("ly") and word.head.lower_ in lists.speech_verbs and 0 < word.i - word.head.i <= 3:
         return Parts(Kind.SHOWN, person_behind(subject, lists))
-    if word.lower_ in lists.thinking_verbs or not _has_happened(verb, lists):
+    if word.lower_ in lists.thinking_verbs or not has_happened(verb, lists):
         return None
     is_about_another = subject is not None and subject.lower_ in lists.he | lists.she
     return Parts(Kind.IMPLIED, _affected(word, verb, event, lists), event, voiced=not is_about_another)
-
-
-def _has_happened(verb: Token, lists: WordLists) -> bool:
-    """What is only asked about or supposed is no event, though what "would not" or "could not" be done is."""
-    if verb.sent[-1].text == "?" or any(mark.text == "?" for mark in verb.rights):
-        return False
-    return child(verb, "neg") is not None or not any(word.lower_ in lists.supposing for word in verb.lefts)
 
 
 def _affected(word: Token, verb: Token, event: Span, lists: WordLists) -> Token | None:

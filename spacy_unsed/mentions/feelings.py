@@ -7,7 +7,8 @@ from spacy.tokens import Doc, Span, Token
 
 from ..language.emotions import bundled_catalogue
 from ..results.words import ScoredWords
-from .constructions import Parts
+from .assertion import is_denied, is_only_possible
+from .constructions import Kind, Parts
 from .cues import Cue, find_cues
 from .expressions import idiom_parts, named_parts, unnamed_parts
 from .lists import WordLists
@@ -30,7 +31,9 @@ def find_feelings(doc: Doc, words: ScoredWords, lists: WordLists) -> list[Feelin
     for cue in find_cues(doc, words, lists):
         is_users = labels[cue.label] not in bundled_catalogue().seeds
         if parts := idiom_parts(cue.idiom, lists) if cue.idiom else named_parts(cue.word, lists, is_users):
-            if not (_is_no_one(parts.experiencer, lists) or _is_unasserted(cue.word, lists)):
+            if not is_denied(cue.word, parts.experiencer, lists):
+                if parts.experiencer and is_only_possible(cue.word, parts.experiencer, lists):
+                    parts = parts._replace(kind=Kind.POSSIBLE)
                 named.append(Feeling(labels[cue.label], cue.score, cue.span, parts))
         elif cue.is_strong:
             others.append(cue)
@@ -60,12 +63,3 @@ def _of_clause(head: Token, cues: list[Cue], words: ScoredWords, lists: WordList
     cue = max(agreeing, key=lambda cue: cue.score)
     parts = unnamed_parts(cue.word, event, lists)
     return parts and Feeling(words.header.pooling.labels[label], float(pooled.scores[0, label]), cue.span, parts)
-
-
-def _is_no_one(feeler: Token | None, lists: WordLists) -> bool:
-    return feeler is not None and feeler.left_edge.lower_ in lists.no_one
-
-
-def _is_unasserted(word: Token, lists: WordLists) -> bool:
-    nouns = (word, word.head.head) if word.dep_ == "pobj" and word.head.head.pos_ == "NOUN" else (word,)
-    return any(modifier.lower_ in lists.any for noun in nouns for modifier in noun.lefts)

@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span
 
 from ..errors import UnsedError
 from ..results.words import ScoredWords
-from .constructions import Kind
+from .constructions import UNNAMED, Kind
 from .feelings import Feeling, find_feelings
 from .lists import WordLists
 from .quotations import may_have_speech
@@ -19,6 +19,8 @@ Extent = tuple[int, int]
 """The offsets of a stretch of characters."""
 
 INSTALL_PARSER = "python -m spacy download en_core_web_sm"
+STORY_TAGS = 5
+"""Speech tags that make a text a story. A review or a complaint may quote someone once or twice."""
 
 
 class Found(NamedTuple):
@@ -76,7 +78,9 @@ class Finder:
             return [pending.found._replace(by_writer=pending.voiced and not is_book) for pending in self._pending]
         feelers = (pending.feeler for pending in self._pending if pending.feeler is not None)
         story = Story(text, self._references, self._sayings, feelers, self._lists, self._characters)
-        return [self._with_people(pending, story, text, is_book or story.has_dialogue) for pending in self._pending]
+        # In a story, "Kitty simpered" or "he sprained his ankle" is more often than not no one's feeling.
+        kept = (one for one in self._pending if story.speech_tags < STORY_TAGS or one.found.kind not in UNNAMED)
+        return [self._with_people(pending, story, text, is_book or story.speech_tags > 0) for pending in kept]
 
     def _needs_people(self, doc: Doc, text: str) -> bool:
         """For a Doc that stands alone. Most reviews have only their writer's feelings, which are at no one."""
@@ -110,7 +114,7 @@ class Finder:
             found,
             place(feeler.idx) if feeler and is_one else None,
             None if target is None else place(target),
-            feeler.lower_ in self._lists.writers if feeler else voiced,
+            kind is not Kind.POSSIBLE and feeler.lower_ in self._lists.writers if feeler else voiced,
         )
 
     def _with_people(self, pending: _Pending, story: Story, text: str, is_fiction: bool) -> Found:

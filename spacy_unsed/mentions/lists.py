@@ -94,6 +94,9 @@ class WordLists:
     no_one: Words
     quantities: Words
     supposing: Words
+    foretelling: Words
+    going: Words
+    whether: Words
     blanks: Words
     letters: Words
     any: Words

@@ -90,6 +90,9 @@ def stirring_parts(word: Token, lists: WordLists, kind: Kind) -> Parts:
         feeler = None
     if verb.lower_ in lists.judging_verbs and first.dep_ in ("ccomp", "oprd", "acomp", "xcomp"):
         feeler = feeler or person_behind(subject_of(verb, lists), lists)
+    if first.dep_ in PREDICATES and verb.dep_ == "ccomp" and verb.head.lower_ in lists.judging_verbs:
+        # "I think the ads are annoying".
+        feeler = feeler or person_behind(subject_of(verb.head, lists), lists)
     if verb.lower_ in lists.feel and (person := person_behind(thing, lists)):
         return Parts(Kind.NAMED, person, stated_cause(word, lists))
     if first.dep_ in ("amod", "compound") and verb.i > word.i:

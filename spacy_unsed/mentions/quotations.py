@@ -1,7 +1,7 @@
 """Where a text's paragraphs and quotations are."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..files.books import Stretch, is_wrapped
@@ -11,9 +11,9 @@ WRAPPED_LINE = range(40, 131)
 
 _LINE_BREAK = re.compile(r"\n\s*+")
 _OPENING = re.compile(r"""["“‘`]|(?<!\w)'""")
-_DOUBLE = re.compile(r"""(?P<opening>“|(?<![^\s(\[_—–:-])"(?=[^\s,;)]))|(?P<closing>[”"])""")
+_DOUBLE = re.compile(r"""(?P<opening>“|(?<![^\s(\[_—–:‘`-])"(?=[^\s,;)]))|(?P<closing>[”"])""")
 _SINGLE = re.compile(
-    r"""(?P<opening>(?<![^\s(\[—–-])(?:‘|['`](?!(?:tis|twas|em|till?|cause)\b))(?=\S))
+    r"""(?P<opening>(?<![^\s(\["“—–-])(?:‘|['`](?!(?:tis|twas|em|till?|cause)\b))(?=\S))
     |(?P<closing>(?<=[.,!?;:—_-])['’](?!\w)|(?<=\w)(?<!s|n)['’](?![\w]))""",
     re.VERBOSE,
 )
@@ -58,6 +58,25 @@ def paragraph_edges(text: str) -> Iterator[Stretch]:
     yield start, len(text)
 
 
+def is_speech(text: str, quotation: Quotation) -> bool:
+    """A title or a "so-called" word in quotation marks is no one's turn."""
+    inside = text[quotation.start + 1 : quotation.end - 1]
+    return not quotation.closed or not inside[-1:].isalnum() or inside.count(" ") > 3
+
+
+def inner_speech(text: str, outer: Quotation) -> list[Quotation]:
+    """What a speaker quotes, in the other kind of marks. One that is left open is most often an apostrophe."""
+    marks = _SINGLE if text[outer.start] in '"“' else _DOUBLE
+    inner = _quotations(text, outer.start + 1, outer.end, marks)
+    return [quotation for quotation in inner if quotation.closed and is_speech(text, quotation)]
+
+
+def between(quotations: Sequence[Quotation], start: int, end: int) -> list[Stretch]:
+    """The narration before each quotation of a stretch, and after the last."""
+    starts, ends = [start, *(quotation.end for quotation in quotations)], [*(q.start for q in quotations), end]
+    return list(zip(starts, ends, strict=True))
+
+
 def may_have_speech(text: str) -> bool:
     return bool(_OPENING.search(text))
 
@@ -74,7 +93,7 @@ def _marks_of_speech(text: str) -> re.Pattern[str]:
     """A book puts speech in double or in single marks, and keeps the other kind for quotations inside it."""
     doubles = text.count("“") + text.count('"') / 2
     singles = len(re.findall(r"""(?:^|\s)[‘'`][A-Z]""", text))
-    return _SINGLE if singles > doubles else _DOUBLE
+    return _SINGLE if singles > doubles or (singles == doubles and text.startswith(("‘", "'"))) else _DOUBLE
 
 
 def _quotations(text: str, start: int, end: int, marks: re.Pattern[str]) -> Iterator[Quotation]:

@@ -17,6 +17,8 @@ PAUSE_DOUBT = 4
 """Narration between turns is as doubtful as this many turns without a tag."""
 HINT_DOUBT = 4
 """Of "her sister", so that only a name that stands close by takes her place."""
+EARSHOT = 3
+"""Turns on each side, whose speakers are taken to be present."""
 
 
 class Guess(NamedTuple):
@@ -94,9 +96,19 @@ def fill_in_speakers(turns: Sequence[Turn]) -> None:
             guess = None if turn.is_tagged else expected_speaker(turns, place, step)
             if guess and (not turn.guess or guess.doubt < turn.guess.doubt):
                 turn.guess = guess
+    for place, turn in enumerate(turns):
+        is_far_fetched = turn.guess and turn.guess.doubt >= PAUSE_DOUBT and turn.speaker is not turn.hinted
+        if is_far_fetched and _is_crowded(turns, place):
+            turn.guess = None
     for turn in turns:
         if turn.hinted and turn.speaker and turn.hinted.is_pronoun:
             turn.hinted.name = turn.speaker.name
+
+
+def _is_crowded(turns: Sequence[Turn], place: int) -> bool:
+    """Among three or more people, turns do not alternate for long."""
+    near = turns[max(0, place - EARSHOT) : place + EARSHOT + 1]
+    return len({turn.speaker for turn in near if turn.is_tagged and turn.speaker and turn.speaker.name}) > 2
 
 
 def join_addresses(turns: Sequence[Turn]) -> None:

@@ -4,15 +4,15 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from .cast import Cast, Person
 from .lists import WordLists
 from .pronouns import Attention
-from .quotations import Paragraph, Quotation, find_paragraphs
+from .quotations import Paragraph, Quotation, between, find_paragraphs, inner_speech, is_speech
 from .references import Form, Function, Reference, Saying
 from .speakers import LONGEST_PAUSE, Guess, Turn, expected_speaker, fill_in_speakers, join_addresses, listener
-from .tags import Tags
+from .tags import AFTER, Tags
 
 INTRODUCTION = 30
 """How near the end of a paragraph, in characters, a verb of speech introduces the next one."""
@@ -25,6 +25,16 @@ class _Speech(NamedTuple):
 
     quotation: Quotation
     turn: int
+
+
+class _Quoted(NamedTuple):
+    """Speech that a speaker quotes, and the place of the subject of its own tag."""
+
+    quotation: Quotation
+    tag: int | None
+
+
+Q = TypeVar("Q", _Speech, _Quoted)
 
 
 class Story:
@@ -52,15 +62,18 @@ class Story:
         self._narration, self._talk = Attention(), Attention()
         self._turns: list[Turn] = []
         self._speeches: list[_Speech] = []
+        self._quoted: list[_Quoted] = []
         self._pause, self._is_open = 0, False
         self._last_subject: Person | None = None
         self._introduced: Person | None = None
-        self.has_dialogue = False
+        self._led_by: Person | None = None
+        """The last subject of the paragraph before, if that was narration."""
+        self.speech_tags = 0
+        """How many quotations are said to be someone's other than the writer's."""
         for paragraph in find_paragraphs(text):
             self._read(paragraph)
         join_addresses(self._turns)
         fill_in_speakers(self._turns)
-        self._speech_starts = [speech.quotation.start for speech in self._speeches]
 
     def reference_at(self, place: int | None) -> Reference | None:
         if place is None or not (after := bisect_right(self._starts, place)):
@@ -75,13 +88,18 @@ class Story:
             return self.voice_at(reference.start)
         if reference.form is Form.SECOND:
             turn = self._turn_at(reference.start)
-            return None if turn is None else listener(self._turns, turn)
+            return None if turn is None or self._inner_at(reference.start) else listener(self._turns, turn)
         return self._people.get(reference.start)
 
     def voice_at(self, place: int) -> Person | None:
         """The speaker inside a quotation, and the narrator outside."""
         turn = self._turn_at(place)
-        return self._cast.narrator if turn is None else self._turns[turn].speaker
+        if turn is None:
+            return self._cast.narrator
+        if not (inner := self._inner_at(place)):
+            return self._turns[turn].speaker
+        tag = self.reference_at(inner.tag)
+        return self.person_at(tag.start) if tag and tag.form is not Form.SECOND else None
 
     def is_spoken(self, place: int) -> bool:
         return self._turn_at(place) is not None
@@ -90,60 +108,75 @@ class Story:
         return self._cast.listed(words)
 
     def _turn_at(self, place: int) -> int | None:
-        after = bisect_right(self._speech_starts, place)
-        return self._speeches[after - 1].turn if after and place < self._speeches[after - 1].quotation.end else None
+        speech = _around(place, self._speeches)
+        return speech.turn if speech else None
+
+    def _inner_at(self, place: int) -> _Quoted | None:
+        return _around(place, self._quoted)
 
     def _between(self, start: int, end: int) -> Sequence[Reference]:
         return self._references[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
 
     def _read(self, paragraph: Paragraph) -> None:
+        self._led_by = self._last_subject if self._pause else None
         self._last_subject = None
-        if quotations := [quotation for quotation in paragraph.quotations if self._is_speech(quotation, paragraph)]:
+        if quotations := [q for q in paragraph.quotations if q.start == paragraph.start or is_speech(self._text, q)]:
             self._read_dialogue(paragraph, quotations)
-            self._pause, self._introduced, self._is_open = 0, None, not quotations[-1].closed
+            self._pause, self._is_open = 0, not quotations[-1].closed
+            is_tag = paragraph.end - quotations[-1].end < AFTER + INTRODUCTION
+            self._introduced = None if is_tag else self._introduces(quotations[-1].end, paragraph.end)
         else:
             self._read_narration(paragraph.start, paragraph.end)
             self._is_open = False
 
     def _read_narration(self, start: int, end: int) -> None:
         self._narrate(start, end)
+        self._introduced = self._introduces(start, end)
         saying = self._tags.closing(start, end)
-        subject = self.reference_at(saying.subject) if saying else None
-        speaker = self._people.get(subject.start) if subject else None
-        if self._tags.leads_on(start, end):
-            self._introduced = speaker or self._last_subject
-        else:
-            # "Mr. Collins began."
-            self._introduced = speaker if saying and not saying.reports and end - saying.verb < INTRODUCTION else None
-        if saying and saying.reports and speaker and speaker.name and not self._introduced:
+        speaker = self._person_of(saying.subject) if saying and saying.reports else None
+        if speaker and speaker.name and not self._introduced:
             # "She replied that she had not" takes a turn as a quotation does.
             self._turns.append(Turn(self._pause, Guess(speaker, 0)))
             self._pause = 0
         else:
             self._pause += end - start
 
+    def _introduces(self, start: int, end: int) -> Person | None:
+        """Whom some narration hands over to, as with "Jane said:" or "Mr. Collins began."."""
+        saying = self._tags.closing(start, end)
+        speaker = self._person_of(saying.subject) if saying else None
+        if self._tags.leads_on(start, end):
+            return speaker or self._last_subject
+        return speaker if saying and not saying.reports and end - saying.verb < INTRODUCTION else None
+
+    def _person_of(self, place: int | None) -> Person | None:
+        """As far as the reading has come."""
+        reference = self.reference_at(place)
+        return self._people.get(reference.start) if reference else None
+
     def _read_dialogue(self, paragraph: Paragraph, quotations: list[Quotation]) -> None:
-        edges = [paragraph.start, *(edge for q in quotations for edge in (q.start, q.end)), paragraph.end]
-        tags = [self._speaker(self._tags.of(q, edges[2 * i], edges[2 * i + 3])) for i, q in enumerate(quotations)]
+        gaps = between(quotations, paragraph.start, paragraph.end)
+        tags = list(map(self._speaker, self._tags.of(quotations, gaps)))
         # The teller of a long tale goes on after a chapter's heading, or a line of narration.
         resumes = self._turns and self._turns[-1].is_tale and 0 < self._pause <= LONGEST_PAUSE and not any(tags)
         if not ((self._is_open or (resumes and not quotations[0].closed)) and quotations[0].start == paragraph.start):
             self._turns.append(Turn(self._pause))
         turn = self._turns[first := len(self._turns) - 1]
         turn.length += paragraph.end - paragraph.start
-        self._narrate(edges[0], edges[1], tags[0])
+        self._narrate(*gaps[0], tags[0])
         actor = self._last_subject or self._introduced
         for i, (quotation, tag) in enumerate(zip(quotations, tags, strict=True)):
-            if i and edges[2 * i + 1] - edges[2 * i] < 3:
+            if i and quotation.start - quotations[i - 1].end < 3:
                 # Two quotations side by side are two people's.
                 self._turns.append(Turn(0))
             self._note_names(quotation)
-            self._narrate(edges[2 * i + 2], edges[2 * i + 3], tag, *tags[i + 1 : i + 2])
+            self._narrate(*gaps[i + 1], tag, *tags[i + 1 : i + 2])
             self._add_speech(quotation, tag)
-        if not turn.is_tagged and not any(tags) and self._starts_letter(paragraph):
+        is_untold = not turn.is_tagged and not any(tags)
+        if is_untold and self._starts_letter(paragraph):
             # Whoever reads a letter did not write it.
             turn.guess = Guess(Person(), 0)
-        if not turn.is_tagged and not any(tags):
+        elif is_untold:
             # Whoever acts in a paragraph is most often the one who speaks in it.
             expected = expected_speaker(self._turns, first)
             actor = actor or (self._last_subject if len(quotations) > 1 or not expected else None)
@@ -163,19 +196,13 @@ class Story:
         is_shown = narration.rstrip().endswith((":", "-", "—")) or not paragraph.quotations[0].closed
         return is_shown and not self._letters.isdisjoint(re.findall(r"\w+", narration))
 
-    def _is_speech(self, quotation: Quotation, paragraph: Paragraph) -> bool:
-        """A title or a "so-called" word in quotation marks is no one's turn."""
-        inside = self._text[quotation.start + 1 : quotation.end - 1]
-        return (
-            not quotation.closed
-            or quotation.start == paragraph.start
-            or not inside[-1:].isalnum()
-            or inside.count(" ") > 3
-        )
-
     def _note_names(self, quotation: Quotation) -> None:
+        """A speaker who quotes someone else may well be named in those words."""
         turn, recent = self._turns[-1], [earlier.speaker for earlier in self._turns[-4:]]
-        for reference in self._between(quotation.start, quotation.end):
+        inner = inner_speech(self._text, quotation)
+        own = between(inner, quotation.start, quotation.end)
+        self._quoted += map(_Quoted, inner, self._tags.of(inner, own))
+        for reference in (reference for stretch in own for reference in self._between(*stretch)):
             if reference.form is Form.NAME and (person := self._cast[reference.text]).certain:
                 if reference.function is Function.ADDRESS:
                     # Of several sisters, the "Miss Bennet" who is spoken to is the one who has been speaking.
@@ -192,7 +219,8 @@ class Story:
                 if self._turns[-1].is_tagged and speaker is not self._turns[-1].speaker:
                     self._turns.append(Turn(0))
                 self._turns[-1].guess = Guess(speaker, 0)
-            self.has_dialogue |= tag.form is not Form.FIRST
+            if tag.form is not Form.FIRST:
+                self.speech_tags += 1
         self._speeches.append(_Speech(quotation, len(self._turns) - 1))
 
     def _speaker(self, place: int | None) -> Reference | None:
@@ -227,7 +255,11 @@ class Story:
         if likely and likely.takes(pronoun.gender) and turn.allows(likely) and likely is not self._cast.narrator:
             return likely
         last = self._turns[place - 1].speaker if place and not turn.pause else None
-        return self._narration.resolve(pronoun, None, last, *islice(turn.named, 5)) or _someone(pronoun)
+        person = self._narration.resolve(pronoun, None, last, *islice(turn.named, 5))
+        led_by = self._led_by
+        if not (person and person.name) and led_by and led_by.gender is pronoun.gender and turn.allows(led_by):
+            return led_by
+        return person or _someone(pronoun)
 
     def _hear(self, speech: _Speech) -> None:
         """Inside a quotation, "he" is neither the speaker nor the one spoken to."""
@@ -240,8 +272,7 @@ class Story:
     def _identify(
         self, reference: Reference, attention: Attention, person: Person | None, is_tag: bool, *excluded: Person | None
     ) -> Person:
-        anchor = self.reference_at(reference.anchor)
-        tied = self._people.get(anchor.start) if anchor else None
+        anchor, tied = self.reference_at(reference.anchor), self._person_of(reference.anchor)
         if reference.form is Form.NAME:
             person = self._cast[reference.text]
         elif reference.form is Form.NOUN:
@@ -257,6 +288,11 @@ class Story:
         if person.certain:
             attention.notice(person, Function.SUBJECT if is_tag else reference.function, reference.sentence)
         return person
+
+
+def _around(place: int, speeches: Sequence[Q]) -> Q | None:
+    after = bisect_right(speeches, place, key=lambda speech: speech.quotation.start)
+    return speeches[after - 1] if after and place < speeches[after - 1].quotation.end else None
 
 
 def _someone(pronoun: Reference) -> Person:

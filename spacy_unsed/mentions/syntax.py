@@ -1,7 +1,8 @@
 """Questions about a dependency parse, in the labels of spaCy's English pipelines."""
 
+from typing import Any
+
 import numpy as np
-from spacy.attrs import DEP, HEAD
 from spacy.tokens import Doc, Span, Token
 
 from .lists import WordLists
@@ -31,12 +32,13 @@ def with_short_sentences(doc: Doc) -> Doc:
     cuts = [cut for sentence in doc.sents for cut in range(sentence.start, sentence.end, LONGEST_SENTENCE)[1:]]
     if not cuts:
         return doc
-    arcs, places = doc.to_array([HEAD, DEP]), np.arange(len(doc))
-    heads = places + arcs[:, 0].astype(np.int64)
-    arcs[np.searchsorted(cuts, places, "right") != np.searchsorted(cuts, heads, "right")] = 0, doc.vocab.strings["ROOT"]
-    tags = ["POS", "TAG"]
+    columns: list[int | str] = ["HEAD", "DEP", "POS", "TAG"]
+    parse: Any = doc.to_array(columns)
+    places = np.arange(len(doc))
+    own, heads = (np.searchsorted(cuts, ends, "right") for ends in (places, places + parse[:, 0].astype(np.int64)))
+    parse[own != heads, :2] = 0, doc.vocab.strings["ROOT"]
     copy = Doc(doc.vocab, [token.text for token in doc], [bool(token.whitespace_) for token in doc])
-    return copy.from_array([HEAD, DEP, *tags], np.hstack((arcs, doc.to_array(tags))))
+    return copy.from_array(columns, parse)
 
 
 def child(token: Token, *labels: str) -> Token | None:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
+from ..files.books import Stretch
 from .quotations import Quotation
 from .references import Saying
 
@@ -22,7 +23,11 @@ class Tags:
         self._text, self._sayings = text, sayings
         self._verbs = [saying.verb for saying in sayings]
 
-    def of(self, quotation: Quotation, before: int, after: int) -> int | None:
+    def of(self, quotations: Sequence[Quotation], gaps: Sequence[Stretch]) -> list[int | None]:
+        """`gaps` are the narration around the quotations."""
+        return [self._subject(quotation, gaps[i][0], gaps[i + 1][1]) for i, quotation in enumerate(quotations)]
+
+    def _subject(self, quotation: Quotation, before: int, after: int) -> int | None:
         """`before` and `after` are where the narration on each side of the quotation ends."""
         start, end, _ = quotation
         if self._text[end - 2 : end - 1] != ".":

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ....files.books import body
 from ....files.sheets.sheet import Row
-from ....mentions.constructions import Kind
+from ....mentions.constructions import FELT
 from ...analyser import Analyser
 from ...mentions import MentionRecord, mentions_of
 from .reading import Book
@@ -20,9 +20,6 @@ FEWEST_FEELINGS = 3
 PARTS = 25
 """Equal parts of the book, in which a character's feelings are counted."""
 COLUMNS = ["book", "title", "character", "emotion", "target", "cause", "cue", "chapter", "position", "part", "sentence"]
-
-_OWN = (Kind.NAMED, Kind.SHOWN)
-"""A judgement or an event in someone's speech is too often not their feeling."""
 
 
 class Feeling(NamedTuple):
@@ -71,7 +68,7 @@ def find_characters(book: Book, analyser: Analyser, aliases: Mapping[str, str]) 
     [mentions] = mentions_of(analyser, [book.text[origin:end]], aliases, books=True)
     feelings = defaultdict(list)
     for mention in mentions:
-        if mention.character and mention.kind in _OWN:
+        if mention.character and mention.kind in FELT:
             placed = mention._replace(start=origin + mention.start, end=origin + mention.end)
             sentence = book.sentence_at(placed.start)
             feelings[mention.character].append(Feeling(placed, sentence, int(book.first_words[sentence]) / book.words))
