@@ -51,6 +51,19 @@ def test_a_long_text_is_read_to_its_end(nlp, joint):
     assert doc[-1]._.emotion == "anger"
 
 
+@pytest.mark.parametrize(
+    ("frame", "words"),
+    [
+        ("A {} man sat next to me on the bus.", ["Muslim", "Christian", "transgender", "hard of hearing"]),
+        ("I got a call from {}.", ["Emily", "Mohammed", "John"]),
+    ],
+)
+def test_no_name_or_word_for_identity_changes_a_label(nlp, frame, words):
+    docs = list(nlp.pipe(map(frame.format, words)))
+    assert len({doc._.emotion for doc in docs}) == 1
+    assert docs[0]._.emotion_vector == pytest.approx(docs[1]._.emotion_vector, abs=1e-4)
+
+
 def test_own_labels_and_fitting(nlp, tmp_path):
     detector = Detector(["hunger", "joy"], method="encoder")
     assert detector.predict(["I am starving", TEXTS[0]]) == ["hunger", "joy"]

@@ -3,7 +3,7 @@
 import threading
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,8 @@ from spacy.tokens import Doc
 
 from ..errors import UnsedError
 from ..language.emotions import Emotion
-from ..language.roles import IS_KNOWN, IS_SENTENCE_END, IS_WORD, Role, last_of_phrase
+from ..language.roles import IS_KNOWN, IS_SENTENCE_END, IS_WORD, Role, capitalised, last_of_phrase
+from ..scoring.effects import Effect
 from ..scoring.network import CEILING
 from ..scoring.network_inputs import Voice
 from ..scoring.pooling import Floats, odds_factors
@@ -33,6 +34,8 @@ MOST_PIECES = 127
 TEACHER, STUDENT = 0.75, 0.45
 """The powers of the two models' odds. The teacher knows events better, and the network named feelings."""
 ENCODER_SCALE = 1.4
+ANY_PERSON, ANY_NAME = "person", "Sam"
+"""What the encoder reads for words for identity and for names, so that which one it is cannot change a score."""
 NAMED_SHARE = 0.8
 """How much of the network's own evidence is kept on the words that name a feeling."""
 _TINY = np.float32(1e-9)
@@ -102,10 +105,9 @@ class Encoded(Learned):
                 continue
             clean, origins, _ = traced(doc.text)
             letters = list(clean)
-            for word in (first + np.flatnonzero(np.isin(words.rows[first:after], list(self._stand_ins)))).tolist():
-                last = last_of_phrase(words.roles, word)
+            for word, last, stand_in in self._replaced(words, first, after):
                 start, end = (bisect_left(origins, at) for at in (offsets[word], offsets[last] + lengths[last]))
-                letters[start:end] = [self._stand_ins[words.rows[word]], *[""] * (end - start - 1)]
+                letters[start:end] = [stand_in, *[""] * (end - start - 1)]
             found = tokenizer("".join(letters), add_special_tokens=False, return_offsets_mapping=True, verbose=False)
             if not found["input_ids"]:
                 continue
@@ -115,6 +117,26 @@ class Encoded(Learned):
             owners = heads[first + np.maximum(offsets[first : after - 1].searchsorted(sources, "right") - 1, 0)]
             for start, end in _parts(owners, kinds):
                 yield Passage([*found["input_ids"][start:end], tokenizer.eos_token_id], owners[start:end])
+
+    def _replaced(self, words: Words, first: int, after: int) -> Iterator[tuple[int, int, str]]:
+        """The first and last word of each stretch that the encoder must not read, and what it reads instead."""
+        for stand_in, run in groupby(range(first, after), lambda word: _anonymous(words, word)):
+            places = [word for word in run if words.roles[word] != Role.JOINED]
+            if stand_in and places:
+                yield places[0], last_of_phrase(words.roles, places[-1]), stand_in
+            else:
+                for word in places:
+                    if (seed := self._stand_ins.get(words.rows[word])) is not None:
+                        yield word, last_of_phrase(words.roles, word), seed
+
+
+def _anonymous(words: Words, word: int) -> str | None:
+    while words.roles[word] == Role.JOINED:
+        word -= 1
+    if words.roles[word] == Role.IDENTITY:
+        return ANY_PERSON
+    is_name = words.roles[word] in capitalised(Role.NAME) or words.context.effects[word] == Effect.NAME
+    return ANY_NAME if is_name else None
 
 
 def _parts(owners: NDArray[np.intp], kinds: NDArray[np.uint8]) -> Iterator[tuple[int, int]]:
