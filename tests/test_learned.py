@@ -146,6 +146,8 @@ def test_a_phrase_as_a_seed_means_the_whole_phrase():
         "My account is locked",
         "I won't cancel my account",
         "Move it",
+        "You cancelled my flight and charged my account",
+        "It was cancelled. Account is fine",
     ]
     assert detector.predict(found + others) == ["churn"] * len(found) + ["neutral"] * len(others)
 

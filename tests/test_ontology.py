@@ -171,3 +171,9 @@ def test_the_bundled_tree_is_parrotts(shared, nlp):
                 else [primary, secondary, word]
             )
             assert nlp(word)._.ontology_emotion_path == path
+
+
+def test_a_name_is_no_emotion():
+    texts = ["Joy Patel sent it", "We stayed in Pleasant Valley", "Joy is all I feel", "I Am So Happy With It"]
+    labels = [doc._.ontology_emotion for doc in pipeline("ontology_emotion").pipe(texts)]
+    assert labels == ["neutral", "neutral", "joy", "joy"]

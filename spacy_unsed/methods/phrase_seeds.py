@@ -1,4 +1,4 @@
-"""Seeds that are phrases or whole sentences. One counts where a sentence has most of its words, or words like them."""
+"""Seeds that are phrases or whole sentences. One counts where most of its words, or words like them, stand close."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -72,6 +72,7 @@ class PhraseSeeds:
         kinds, effects = np.frombuffer(words.roles, np.uint8), np.frombuffer(words.context.effects, np.uint8)
         sentences = np.cumsum(IS_SENTENCE_END.take(kinds))
         heard = _COUNTS.take(kinds) & (effects != Effect.NAME) & (effects != Effect.FOREIGN)
+        positions = np.cumsum(heard)
         for seed in self.seeds:
             places = (heard & seed.likely.take(words.rows)).nonzero()[0]
             if not len(places):
@@ -80,10 +81,20 @@ class PhraseSeeds:
             nearness = np.where((effects[places, None] == Effect.NEGATED) == seed.negated, nearness, 0)
             # A word stands for one of the seed's at most.
             nearness[nearness < nearness.max(axis=1, keepdims=True)] = 0
-            _, firsts, owners = np.unique(sentences[places], return_index=True, return_inverse=True)
-            found = np.maximum.reduceat(nearness, firsts) @ seed.weights
-            given = (nearness @ seed.weights) * np.clip((found - SOME) / (ENOUGH - SOME), 0, 1)[owners]
+            found = _nearby(nearness, positions[places], sentences[places]) @ seed.weights
+            given = (nearness @ seed.weights) * np.clip((found - SOME) / (ENOUGH - SOME), 0, 1)
             values[places, seed.column] += 2 * odds * given
+
+
+def _nearby(nearness: Floats, positions: NDArray[np.intp], sentences: NDArray[np.intp]) -> Floats:
+    """For each word, the best stand-in around it for each of the seed's. One other word may come between any two."""
+    reach, best = 2 * (nearness.shape[1] - 1), nearness.copy()
+    for shift in range(1, reach + 1):
+        close = (positions[shift:] - positions[:-shift] <= reach) & (sentences[shift:] == sentences[:-shift])
+        earlier = np.flatnonzero(close)
+        for these, those in ((earlier, earlier + shift), (earlier + shift, earlier)):
+            best[these] = np.maximum(best[these], nearness[those])
+    return best
 
 
 def with_word_seeds(emotion: Emotion, entries: Entries) -> Emotion:

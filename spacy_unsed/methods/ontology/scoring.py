@@ -15,7 +15,7 @@ from ...language.morphology import Stemmer
 from ...language.pack import pack_for
 from ...language.roles import Role
 from ...scoring.pooling import Floats, Pooling
-from ...scoring.rules import negation, trailing_negation
+from ...scoring.rules import names, negation, trailing_negation
 from ...settings import OntologySettings
 from ...text.lexicon import Lexicon
 from ...text.spelling import speller_for
@@ -72,5 +72,7 @@ def ontology_method(tree: Sequence[Class], cues: Cues, settings: OntologySetting
         matrix[row, primaries[node]] = 1 / tree[node].depth
         nodes[row], roles[row] = node, Role.PLEASANT
     rules = (negation, trailing_negation) if settings.context and not paper else ()
-    reader = WordReader(lexicon, role_table(lexicon, roles, cues, {}), rules, literal=literal)
+    # A component that was saved in format 1 keeps its answers.
+    cased_rules = (names,) if rules and not literal else ()
+    reader = WordReader(lexicon, role_table(lexicon, roles, cues, {}), rules, cased_rules, literal=literal)
     return OntologyLookup(reader, matrix, Pooling(labels, 0, "sum"), tree, nodes)
