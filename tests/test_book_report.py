@@ -38,6 +38,17 @@ def of(report, name, emotion):
     return [record for record in report.records(name) if record["emotion"] == emotion]
 
 
+def test_a_marked_contraction_is_whole(report):
+    words = report("I don’t like it. I didn't understand. She isn't happy.").records("words")
+    assert {record["word"] for record in words} == {"don’t like", "didn't understand", "isn't happy"}
+
+
+def test_each_peak_of_a_transcript_without_full_stops_has_its_own_passage(report):
+    text = (CALM * 500 + AFRAID * 50 + CALM * 500 + HAPPY * 50).replace(".", "").lower()
+    [fear], [joy] = (of(report(text), "peaks", emotion) for emotion in ("fear", "joy"))
+    assert "afraid" in fear["passage"] and "afraid" not in joy["passage"] and len(joy["passage"]) <= 2000
+
+
 def test_arcs_compare_across_lengths(tmp_path):
     (shelf := tmp_path / "shelf").mkdir()
     for name, times in (("short.txt", 10), ("long.txt", 100)):

@@ -15,7 +15,7 @@ import pytest
 from conftest import require, run
 
 from spacy_unsed import UnsedError
-from spacy_unsed.analysis.report.months import Dates
+from spacy_unsed.analysis.report.table.dates import Dates
 
 MARKUP = "<script>alert(1)</script></svg>$x$"
 PHONE = {"width": 375, "height": 700}

@@ -12,7 +12,7 @@ from conftest import run
 from test_sheets import CASES, HAPPY, SAD, SRT, saved, texts, workbook
 
 from spacy_unsed import UnsedError
-from spacy_unsed.analysis.report.months import Dates
+from spacy_unsed.analysis.report.table.dates import Dates
 from spacy_unsed.files.nested import read_nested
 
 

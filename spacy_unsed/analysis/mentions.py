@@ -9,8 +9,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import UnsedError
+from ..files.books import Stretch
 from ..language.pack import pack_for
-from ..mentions.finding import INSTALL_PARSER, Extent, Finder, Found
+from ..mentions.finding import INSTALL_PARSER, Finder, Found
 from ..mentions.lists import lists_for
 from ..mentions.pieces import Piece, pieces_of
 from ..pipeline.component import EmotionComponent
@@ -25,8 +26,7 @@ PARSER = "en_core_web_sm"
 BATCH_CHARACTERS = 8000
 """More at once make the parser no faster, and take more memory."""
 
-_UNUSED = ("ner", "emotion_mentions")
-"""Factories."""
+_UNUSED_FACTORIES = ("ner", "emotion_mentions")
 
 
 class MentionRecord(NamedTuple):
@@ -79,7 +79,7 @@ def mentions_of(
     """
     lists, record = lists_for(analyser.component.lang), record_name(analyser.component.extension)
     pieces, ahead = tee(_numbered_pieces(texts, analyser))
-    spare = _UNUSED if analyser.component.method.needs_docs else (*_UNUSED, "lemmatizer")
+    spare = _UNUSED_FACTORIES if analyser.component.method.needs_docs else (*_UNUSED_FACTORIES, "lemmatizer")
     unused = [name for name, factory in analyser.nlp.pipe_factories.items() if factory in spare]
     docs = (
         doc
@@ -113,7 +113,7 @@ def _numbered_pieces(texts: Iterable[str], analyser: Analyser) -> Iterator[tuple
 
 
 def _record(found: Found, text: str) -> MentionRecord:
-    def words(extent: Extent) -> str:
+    def words(extent: Stretch) -> str:
         return " ".join(text[slice(*extent)].split())
 
     return MentionRecord(

@@ -23,8 +23,7 @@ from ..mentions.quotations import has_dialogue
 from .inputs import Source, TableOutput, with_progress
 from .options import DetectorOptions
 
-COLUMNS = ["start", "end", "emotion", "score", "cue", "experiencer", "character", "cause", "sentence"]
-DETAILS = ["kind", "target", "by_writer"]
+COLUMNS = "start end emotion score cue experiencer character cause sentence kind target by_writer".split()
 
 _PROGRESS = partial(with_progress, unit="paragraphs")
 _Mentioned = Iterator[tuple[Row, int, list[MentionRecord]]]
@@ -77,12 +76,13 @@ def _in_files(source: Source, documents: Iterable[Row], analyser: Analyser, alia
     """A book is read whole, whatever the unit, since who speaks depends on all that went before."""
     for name, origin, *_, text in documents:
         is_book = source.by is not Unit.LINE and (is_wrapped(text) or has_dialogue(text))
-        unit = Unit.DOCUMENT if is_book else source.by or (Unit.DOCUMENT if source.file.is_dir() else Unit.LINE)
+        unit = source.by or (Unit.DOCUMENT if source.file.is_dir() else Unit.LINE)
+        # Sentences and chapters need the text around them, as a book's do.
+        if is_book or unit in (Unit.SENTENCE, Unit.CHAPTER):
+            unit = Unit.DOCUMENT
         if not source.by and not source.file.is_dir():
             note("Reading it as one book." if is_book else "Reading by line; --by document reads it as one text.")
-        stretches = list(
-            split(text, Unit.DOCUMENT if unit in (Unit.SENTENCE, Unit.CHAPTER) else unit, analyser.abbreviations)
-        )
+        stretches = list(split(text, unit, analyser.abbreviations))
         texts = (text[start:end] for start, end in stretches)
         found = mentions_of(analyser, texts, aliases, books=is_book, progress=_PROGRESS)
         for (start, _), records in zip(stretches, found, strict=True):
@@ -96,14 +96,14 @@ def _rows(found: _Mentioned, analyser: Analyser, totals: Counter[str]) -> Iterat
             totals.update(part for part in ("experiencer", "character", "cause") if getattr(record, part))
             [[score]] = analyser.pooling.rounded(np.array([[record.score]], dtype=np.float32))
             shown = record._replace(start=origin + record.start, end=origin + record.end, score=score)
-            yield [*cells, *(getattr(shown, column) for column in COLUMNS + DETAILS)]
+            yield [*cells, *(getattr(shown, column) for column in COLUMNS)]
 
 
 def _new_columns(taken: Sequence[str]) -> list[str]:
     """Names for the results that none of the user's columns has."""
     used = {name.strip().casefold() for name in taken}
     prefixes = chain(("", "mention_"), (f"mention_{n}_" for n in count(2)))
-    prefix = next(prefix for prefix in prefixes if used.isdisjoint(prefix + name for name in COLUMNS + DETAILS))
+    prefix = next(prefix for prefix in prefixes if used.isdisjoint(prefix + name for name in COLUMNS))
     if prefix:
         note(f"Some of the usual column names are taken, so the new ones start with {prefix!r}.")
-    return [prefix + name for name in COLUMNS + DETAILS]
+    return [prefix + name for name in COLUMNS]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span
 
 from ..errors import UnsedError
+from ..files.books import Stretch
 from ..results.words import ScoredWords
 from .constructions import UNNAMED, Kind
 from .feelings import Feeling, find_feelings
@@ -14,9 +15,6 @@ from .quotations import may_have_speech
 from .references import Form, Reference, Saying, find_references, may_have_names
 from .story import Story
 from .syntax import child, is_person, noun_phrase, with_short_sentences
-
-Extent = tuple[int, int]
-"""The offsets of a stretch of characters."""
 
 INSTALL_PARSER = "python -m spacy download en_core_web_sm"
 STORY_TAGS = 5
@@ -29,10 +27,10 @@ class Found(NamedTuple):
     emotion: str
     score: float
     kind: str
-    cue: Extent
-    experiencer: Extent | None
-    cause: Extent | None
-    sentence: Extent
+    cue: Stretch
+    experiencer: Stretch | None
+    cause: Stretch | None
+    sentence: Stretch
     character: str | None = None
     target: str | None = None
     by_writer: bool = False
@@ -72,6 +70,7 @@ class Finder:
             self._sayings += sayings
 
     def finish(self, text: str, is_book: bool = False) -> list[Found]:
+        """In a book, no feeling is taken for the writer's."""
         if not self._pending:
             return []
         if not self._references and not may_have_speech(text):
@@ -92,10 +91,11 @@ class Finder:
         return has_others and may_have_names(doc, self._lists)
 
     def _plain(self, feeling: Feeling, place: Callable[[int], int]) -> _Pending:
-        def extent(span: Span) -> Extent:
+        def extent(span: Span) -> Stretch:
             return place(span.start_char), place(span.end_char - 1) + 1
 
         kind, feeler, cause, voiced = feeling.parts
+        voiced = feeler.lower_ in self._lists.writers if feeler else voiced
         who = noun_phrase(feeler) if feeler else None
         cause = None if cause and who and cause == who else cause
         found = Found(
@@ -114,7 +114,7 @@ class Finder:
             found,
             place(feeler.idx) if feeler and is_one else None,
             None if target is None else place(target),
-            kind is not Kind.POSSIBLE and feeler.lower_ in self._lists.writers if feeler else voiced,
+            voiced and kind is not Kind.POSSIBLE,
         )
 
     def _with_people(self, pending: _Pending, story: Story, text: str, is_fiction: bool) -> Found:

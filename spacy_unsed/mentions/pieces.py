@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..files.books import Unit, body, split
+from ..files.books import Stretch, Unit, split
 from .quotations import paragraph_edges
 
 LONGEST_PIECE = 5000
@@ -27,15 +27,13 @@ class Piece(NamedTuple):
 
 
 def pieces_of(text: str, abbreviations: Sequence[str]) -> Iterator[Piece]:
-    """Its paragraphs, less Project Gutenberg's header and licence."""
-    origin, limit = body(text)
-    for start, end in paragraph_edges(text[origin:limit]):
-        for first, last in _shortened(text, origin + start, origin + end, abbreviations):
+    for start, end in paragraph_edges(text):
+        for first, last in _shortened(text, start, end, abbreviations):
             if (piece := _tidied(text[first:last], first)).text.strip():
                 yield piece
 
 
-def _shortened(text: str, start: int, end: int, abbreviations: Sequence[str]) -> Iterator[tuple[int, int]]:
+def _shortened(text: str, start: int, end: int, abbreviations: Sequence[str]) -> Iterator[Stretch]:
     while end - start > LONGEST_PIECE:
         window = text[start : start + LONGEST_PIECE]
         *_, (cut, _) = (0, 0), *split(window, Unit.SENTENCE, abbreviations)

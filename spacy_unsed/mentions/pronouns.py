@@ -42,12 +42,12 @@ class Attention:
         if pronoun.form is Form.REFLEXIVE and subject and subject.takes(pronoun.gender):
             return subject
         self._reach(pronoun.sentence)
-        ranked = self.ranked(pronoun.gender, subject, *others)
+        ranked = self._ranked(pronoun.gender, subject, *others)
         if not ranked or (len(ranked) > 1 and ranked[0][0] < MARGIN * ranked[1][0]):
             return None
         return ranked[0][1]
 
-    def ranked(self, gender: Gender | None, *excluded: Person | None) -> list[tuple[float, Person]]:
+    def _ranked(self, gender: Gender | None, *excluded: Person | None) -> list[tuple[float, Person]]:
         weights = [
             (weight if person.gender else weight * UNSURE_GENDER, person)
             for person, weight in self._weights.items()

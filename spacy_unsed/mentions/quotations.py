@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..files.books import Stretch, is_wrapped
+from ..files.books import Stretch, body, is_wrapped
 
 WRAPPED_LINE = range(40, 131)
 """The lengths of a line that a margin has ended."""
@@ -42,20 +42,23 @@ def find_paragraphs(text: str) -> list[Paragraph]:
 
 
 def paragraph_edges(text: str) -> Iterator[Stretch]:
-    """A blank line ends a paragraph. So does any line break that no margin explains, unless the text is wrapped."""
+    """A blank line ends a paragraph. So does any line break that no margin explains, unless the text is wrapped.
+
+    Project Gutenberg's header and licence are left out.
+    """
     if "\n" not in text:
         yield 0, len(text)
         return
-    wrapped = is_wrapped(text)
-    start = line = 0
-    for found in _LINE_BREAK.finditer(text):
+    start, end = body(text)
+    line, wrapped = start, is_wrapped(text[start:end])
+    for found in _LINE_BREAK.finditer(text, start, end):
         before, after = text[line : found.start()].rstrip(), text[found.end() : found.end() + 1]
         is_unfinished = len(before) in WRAPPED_LINE and before[-1] not in ".!?\"”’'"
         if found.group().count("\n") > 1 or not (wrapped or is_unfinished or after.islower()):
             yield start, found.start()
             start = found.end()
         line = found.end()
-    yield start, len(text)
+    yield start, end
 
 
 def is_speech(text: str, quotation: Quotation) -> bool:

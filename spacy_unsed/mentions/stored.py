@@ -25,7 +25,7 @@ NAME = "emotion_mentions"
 FORMAT = 1
 _KEY = NAME + "_stored"
 
-Stretch = tuple[int, str]
+Excerpt = tuple[int, str]
 """An offset, and the text that starts there."""
 
 
@@ -96,11 +96,11 @@ def _standing(doc: Doc, key: Any, start: int, end: int) -> Iterator[Mention]:
             yield Mention(emotion, score, span, _span(doc, experiencer, shift), _span(doc, cause, shift), *others)
 
 
-def _span(doc: Doc, stretch: Stretch | None, shift: int) -> Span | None:
-    if stretch is None or (start := stretch[0] + shift) < 0:
+def _span(doc: Doc, excerpt: Excerpt | None, shift: int) -> Span | None:
+    if excerpt is None or (start := excerpt[0] + shift) < 0:
         return None
-    span = doc.char_span(start, start + len(stretch[1]), alignment_mode="expand")
-    stands = span and start >= span.start_char and span.text.startswith(stretch[1], start - span.start_char)
+    span = doc.char_span(start, start + len(excerpt[1]), alignment_mode="expand")
+    stands = span and start >= span.start_char and span.text.startswith(excerpt[1], start - span.start_char)
     return span if stands else None
 
 

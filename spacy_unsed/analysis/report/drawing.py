@@ -14,6 +14,7 @@ import matplotlib.style
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator
 
 from ...errors import UnsedError
@@ -123,10 +124,14 @@ def rendered(figure: Figure, format: str, dpi: int = 300) -> bytes:
     return data.getvalue()
 
 
+@styled()
 def chart(name: str, figure: Figure) -> Chart:
+    # Saving a figure that has any layout engine, even "none", draws it twice. So the layout is settled first.
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", _NO_GLYPH)
+        ConstrainedLayoutEngine().execute(figure)
+    figure.set_layout_engine(None)
     files = {"svg": ("image/svg+xml", svg := rendered(figure, "svg"))}
-    # The layout is settled now, and working it out again would take as long as the drawing.
-    figure.set_layout_engine("none")
     with suppress(UnsedError):
         files["png"] = "image/png", rendered(figure, "png", dpi=200)
     downloads = {suffix: f"data:{kind};base64,{b64encode(data).decode()}" for suffix, (kind, data) in files.items()}

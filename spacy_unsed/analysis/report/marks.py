@@ -50,9 +50,9 @@ def marks_at(
         if effects[word] == Effect.DENIAL and (denied := cue_of(located.analysis.cues, word)) is not None:
             # "not happy" tells more than "not".
             end = max(end, int(located.ends[denied]))
-            if word and located.owners[word - 1] == owner and located.ends[word - 1] == start and token[0].isalpha():
-                # "n't" is half a word.
-                start = int(located.starts[word - 1])
+        if start and texts[owner][start - 1 : start + 1].isalpha() and located.ends[word - 1] == start:
+            # "n't" is half a word.
+            start = int(located.starts[word - 1])
         if (owner, start) >= last:
             marks[word], last = Mark(start, end, emotion), (owner, end)
     return marks

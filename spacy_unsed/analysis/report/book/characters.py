@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....files.books import body
 from ....files.sheets.sheet import Row
 from ....mentions.constructions import FELT
 from ...analyser import Analyser
@@ -64,14 +63,12 @@ class Character:
 
 def find_characters(book: Book, analyser: Analyser, aliases: Mapping[str, str]) -> list[Character]:
     """All of them, those with most feelings first."""
-    origin, end = body(book.text)
-    [mentions] = mentions_of(analyser, [book.text[origin:end]], aliases, books=True)
+    [mentions] = mentions_of(analyser, [book.text], aliases, books=True)
     feelings = defaultdict(list)
     for mention in mentions:
         if mention.character and mention.kind in FELT:
-            placed = mention._replace(start=origin + mention.start, end=origin + mention.end)
-            sentence = book.sentence_at(placed.start)
-            feelings[mention.character].append(Feeling(placed, sentence, int(book.first_words[sentence]) / book.words))
+            sentence = book.sentence_at(mention.start)
+            feelings[mention.character].append(Feeling(mention, sentence, int(book.first_words[sentence]) / book.words))
     return sorted((Character(*pair) for pair in feelings.items()), key=lambda character: -len(character.feelings))
 
 

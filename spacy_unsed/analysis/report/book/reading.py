@@ -1,5 +1,6 @@
 """A book as the detector read it: its chapters, its sentences, and the words that carry an emotion."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,9 @@ from ....text.batching import batches
 from ...analyser import word_mask
 from ...labelling import Labeller
 from ..marks import CANCELLED, Mark, cancelled_words, marks_at
+
+_QUOTABLE = re.compile(r"\S(?:.{0,1999}(?<=\S)(?!\S)|.{0,1999})", re.DOTALL)
+"""A transcript with no full stops is cut between words, so that each peak has a passage of its own."""
 
 
 @dataclass
@@ -105,4 +109,5 @@ def _sentences(text: str, chapters: Sequence[Chapter], abbreviations: Sequence[s
     start, end = body(text)
     cuts = [start, *(cut for chapter in chapters for cut in (chapter.start, chapter.heading_end)), end]
     for first, last in pairwise(cuts):
-        yield from ((first + a, first + b) for a, b in split(text[first:last], Unit.SENTENCE, abbreviations))
+        for a, b in split(text[first:last], Unit.SENTENCE, abbreviations):
+            yield from (piece.span() for piece in _QUOTABLE.finditer(text, first + a, first + b))

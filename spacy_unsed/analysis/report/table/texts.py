@@ -17,8 +17,8 @@ from ....files.sheets.pieces import Pieces
 from ....files.sheets.sheet import Row, Sheet
 from ...labelling import Labeller
 from ..choices import TableChoices
-from ..months import Dates
 from ..statistics import design_effect
+from .dates import Dates
 from .groups import Groups
 from .periods import placeholders
 
@@ -74,9 +74,9 @@ class Texts:
             found = (batch.analysis.pooled.winners[kept], places, list(map(len, encoded)), *self._cells(own_rows))
             numbers.append(np.array(found, dtype=np.int32))
             scores.append(batch.analysis.pooled.scores.max(axis=1)[kept])
-            for label, words in zip(batch.labels, labeller.analyser.deciding_words(batch.analysis), strict=True):
+            for place, words in labeller.analyser.words_by_text(batch.analysis):
                 for word in words:
-                    self.words[label][word] += 1
+                    self.words[batch.labels[place]][word] += 1
             self.blank += len(filled) - len(kept)
             seen += len(filled)
         self.winners, self.row_numbers, self.lengths, self.days, *in_groups = np.concatenate(numbers, axis=1)

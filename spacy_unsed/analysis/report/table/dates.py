@@ -10,8 +10,8 @@ from typing import Any
 
 from dateutil import parser
 
-from ...errors import UnsedError
-from ...files.sheets.sheet import EXCEL_EPOCH, cell_text
+from ....errors import UnsedError
+from ....files.sheets.sheet import EXCEL_EPOCH, cell_text
 
 DAY_FIRST, MONTH_FIRST, YEAR_FIRST = ORDERS = "dmy", "mdy", "ymd"
 
