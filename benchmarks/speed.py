@@ -76,7 +76,7 @@ def network_alone(texts: list[str]) -> Callable[[], object]:
 
     method = Detector()._method
     read = list(map(method.reader.texts, batches(texts, len)))
-    return lambda: [method._evidence(words, method._shares, None) is None for words in read]
+    return lambda: [method._evidence(words, method._columns, None) is None for words in read]
 
 
 def pipeline(name: str, texts: list[str], nlp) -> Callable[[], object]:

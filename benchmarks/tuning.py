@@ -16,7 +16,7 @@ import peers
 from tasks import SHARED, load_tasks, print_head, print_row
 
 from spacy_unsed import Detector
-from spacy_unsed.methods import kinship, learned
+from spacy_unsed.methods import kinship, learned, network_evidence
 from spacy_unsed.methods.fitting import weights
 
 
@@ -53,7 +53,7 @@ def searches(group):
     return {
         default: [
             (learned, "SCALE", (0.2, 0.3, 0.5, 0.8)),
-            (learned, "NAMED", (1, 2, 4)),
+            (network_evidence, "NAMED", (1, 2, 4)),
             (kinship, "NARROWER", (0.3, 1)),
             (kinship, "NEARBY", (0.1, 0.5)),
             (kinship, "BALANCE", (0, 0.6, 1)),

@@ -135,6 +135,8 @@ class Detector:
     def __setstate__(self, state: tuple[Tables, Settings]) -> None:
         self._tables, self._settings = state
         self._method = make_method(self._tables, self._settings)
+        # What the method makes at first use is part of loading.
+        self._method.texts([""])
         self._watch = LanguageWatch(self._tables.lang, 'Detector(lang="{}")')
 
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from spacy_unsed import Detector, UnsedError, explain
 from spacy_unsed.files.books import Unit, split
 from spacy_unsed.files.streams import read_text
+from spacy_unsed.language.morphology import Stemmer
 from spacy_unsed.text import cache
 
 PIECES = """I not never but if so very happy sad terrified Joy Miss Carter Elizabeth Sweet pain-free -- , . 😭 :) #SoSad over the moon der und
@@ -81,6 +82,31 @@ def test_the_fast_ways_of_reading_change_no_word(detector, text):
     assert (detector._method.reader._reader._cache.texts([text])[:-1] >> 2).tolist() == list(map(lexicon.find, words))
 
 
+@pytest.mark.parametrize("settings", [{}, {"lang": "de"}, {"overrides": {"joy": ["Apple", "New Day"]}}])
+def test_the_spellings_that_are_read_in_advance_have_their_own_codes(settings):
+    reader = Detector(**settings)._method.reader
+    words, codes = reader.lexicon.common_spellings()
+    assert len(words) > 30_000
+    assert [[code] for code in codes.tolist()] == [[code for _, code in reader.lexicon.words(word)] for word in words]
+    assert reader._reader._cache.texts([" ".join(words)])[:-1].tolist() == codes.tolist()
+
+
+def test_a_cache_keeps_nearly_all_that_it_knows_as_it_grows():
+    asked = []
+    numbers = cache.CodeCache(lambda run: asked.append(run) or [int(run), 7], end=0)
+    batches = [" ".join(map(str, range(start, start + 5000))) for start in range(0, 100_000, 5000)]
+    for _ in range(2):
+        codes = np.concatenate([numbers.texts([batch])[:-1] for batch in batches])
+        assert codes[::2].tolist() == list(range(100_000)) and set(codes[1::2].tolist()) == {7}
+    assert len(asked) < 115_000
+
+
+@given(st.lists(st.sampled_from(["wept", "geese", "dying", "happier", "Häuser", ""]) | st.text(max_size=9)))
+def test_words_have_the_same_stems_singly_and_together(words):
+    for stemmer in (Stemmer("en", "en", exceptions={"dying": "dy"}), Stemmer("xx", "xx"), Stemmer("en", "en", False)):
+        assert list(map(stemmer, words)) == stemmer.stems(words)
+
+
 def test_a_phrase_is_found_in_a_large_batch_as_in_a_small_one(detector):
     phrases = ["over the moon", "fed up", "fed-up", "over-the-moon", "over the-moon", "in the box", "can not wait"]
     assert detector.scores(phrases * 50)[-7:].tolist() == [detector.scores([text])[0].tolist() for text in phrases]
@@ -91,6 +117,7 @@ def test_threads_and_a_cache_that_overflows(monkeypatch, detector):
         [f"{PIECES[(i * n) % len(PIECES)]} word{chr(97 + i % 26) * n} sad" for i in range(400)] for n in range(1, 9)
     ]
     expected = [detector.scores(column).tolist() for column in columns]
+    monkeypatch.setattr(cache, "FIRST_SLOTS", 4)
     monkeypatch.setattr(cache, "SLOTS", 16)
     monkeypatch.setattr(cache, "MAX_CODES", 50)
     small = Detector()

@@ -15,6 +15,7 @@ from spacy_unsed import Detector, UnsedError, explain
 from spacy_unsed.language.emotions import bundled_catalogue, bundled_catalogue_text
 from spacy_unsed.language.pack import pack_for
 from spacy_unsed.scoring import network
+from spacy_unsed.scoring.network_inputs import lay_out
 from spacy_unsed.tables.folder import Tables
 from spacy_unsed.tables.network import Network
 from spacy_unsed.training.corpus import Corpus
@@ -160,7 +161,7 @@ def test_the_student_and_the_runtime_are_one_network():
 
     torch.manual_seed(0)
     method = Detector()._method
-    inputs = method._rows.inputs(method.reader.texts(SENTENCES))
+    inputs = method._network._rows.inputs(method.reader.texts(SENTENCES))
     inputs = inputs._replace(rows=inputs.rows % 50)
     student = Student(np.random.default_rng(0).normal(size=(50, 8)).astype("f") * 3, 5).eval()
     torch.nn.init.normal_(student.states.weight)
@@ -169,4 +170,4 @@ def test_the_student_and_the_runtime_are_one_network():
     stored = network.ContextNetwork(Network(Network.pack(list("abcde"), [], embeddings, student.arrays())))
     odds = np.exp(expected - network.FAINT)
     odds *= network.CEILING / (network.CEILING + odds.sum(axis=1, keepdims=True))
-    assert stored.evidence(inputs, np.eye(5, dtype="f"))[1] == pytest.approx(odds, rel=0.05)
+    assert stored.evidence(lay_out(inputs), network.with_total(np.eye(5, dtype="f"))) == pytest.approx(odds, rel=0.05)

@@ -19,6 +19,7 @@ DIRTY = {
     "not yet<BR /><br />furious": "not yet\n\nfurious",
     '<p class="angry">Not <b>sad</b></p><p>Delighted</p>': "Not sad\n\nDelighted",
     "No answer\\r\\nTerrified": "No answer\nTerrified",
+    "No refund _x000D_ Furious": "No refund \n Furious",
     "He doesn\\'t hate it": "He doesn't hate it",
     "He doesn\\u2019t hate it": "He doesn't hate it",
     "He doesnâ€™t hate it": "He doesn't hate it",

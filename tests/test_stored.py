@@ -119,9 +119,8 @@ def test_words_keep_their_stems_under_another_snowball(tiny_tables, monkeypatch)
     texts = ["happy cake", "sad rain", "sun"]
     expected = Detector(TINY_EMOTIONS, tables=tiny_tables).scores(texts)
     monkeypatch.setattr(folder, "snowball_version", lambda: "99")
-    monkeypatch.setattr(
-        morphology, "_snowball", lambda _: SimpleNamespace(stemWords=lambda words: [w[:2] for w in words])
-    )
+    other = SimpleNamespace(stemWord=lambda word: word[:2], stemWords=lambda words: [word[:2] for word in words])
+    monkeypatch.setattr(morphology, "_snowball", lambda _: other)
     assert Detector(TINY_EMOTIONS, tables=tiny_tables).scores(texts).tolist() == expected.tolist()
 
 

@@ -30,9 +30,13 @@ class Stemmer:
     """Words that were counted under another stem than this version of Snowball gives."""
 
     def __call__(self, word: str) -> str:
-        return self.stems((word,))[0]
+        if not self.enabled:
+            return word
+        base, snow = _irregular(self.lang).get(word, word), _snowball(self.algorithm)
+        return self.exceptions.get(word, snow.stemWord(base) if snow else base)
 
     def stems(self, words: Iterable[str]) -> list[str]:
+        """As `__call__`, at twice its speed."""
         words = list(words)
         if not self.enabled:
             return words

@@ -12,7 +12,8 @@ from ..scoring.pooling import Floats
 from ..tables.folder import Tables
 from ..tables.pmi import Cooccurrence
 from ..tables.vectors import anchor, cosines, unit
-from ..text.lexicon import SPECIAL, Lexicon
+from ..text.codes import SPECIAL
+from ..text.lexicon import Lexicon
 
 PMI_SHARE = 0.25
 UNRELATED = -0.2

@@ -15,8 +15,7 @@ from ..errors import UnsedError
 from ..language.emotions import Emotion
 from ..language.roles import IS_KNOWN, IS_SENTENCE_END, IS_WORD, Role, capitalised, last_of_phrase
 from ..scoring.effects import Effect
-from ..scoring.network import CEILING
-from ..scoring.network_inputs import Voice
+from ..scoring.network import CEILING, ShareColumns
 from ..scoring.pooling import Floats, odds_factors
 from ..settings import Settings
 from ..tables.folder import Tables
@@ -68,15 +67,15 @@ class Encoded(Learned):
         seeds = {emotion.label: [*emotion.seeds, emotion.label][0] for emotion in emotions}
         self._stand_ins = {row: seeds.get(label, "") for row, label in self.entries.overridden.items()}
 
-    def _read(self, texts: Sequence[str], shares: Floats) -> tuple[Words, Floats]:
+    def _read(self, texts: Sequence[str], columns: ShareColumns) -> tuple[Words, Floats]:
         with self._lock, self._blank.memory_zone():
             docs = [tokenise(self._blank, text) for text in texts]
             words, tokens = self.reader.docs(docs)
-            return words, self._evidence(words, shares, (docs, tokens))
+            return words, self._evidence(words, columns, (docs, tokens))
 
-    def _evidence(self, words: Words, shares: Floats, source: tuple[Sequence[Doc], Tokens] | None) -> Floats:
+    def _evidence(self, words: Words, columns: ShareColumns, source: tuple[Sequence[Doc], Tokens] | None) -> Floats:
         assert source
-        network = super()._evidence(words, np.eye(len(shares), dtype=np.float32), None)
+        network = super()._evidence(words, self._by_feeling, None)
         kinds = np.frombuffer(words.roles, np.uint8)
         passages = list(self._passages(words, *source))
         pushes, values = np.zeros_like(network), np.zeros_like(network)
@@ -90,9 +89,9 @@ class Encoded(Learned):
                 np.add.at(pushes, owners, (pieces @ self._head_on_pieces)[: len(owners)])
                 own = slice(owners[0], last_of_phrase(words.roles, owners[-1]) + 1)
                 values[own] += _dealt(encoding @ self._head + self._bias, pushes[own], network[own], kinds[own])
-        named = self._rows.voices.take(words.rows) == Voice.UNLESS_CANCELLED
+        named = self._network.naming.take(words.rows)
         values[named] += NAMED_SHARE * network[named]
-        return np.asarray(np.einsum("ij,jk->ik", values, shares))
+        return np.asarray(np.einsum("ij,jk->ik", values, columns[:, :-1].astype(np.float32)))
 
     def _passages(self, words: Words, docs: Sequence[Doc], tokens: Tokens) -> Iterator[Passage]:
         offsets, lengths = tokens.word_extents().T

@@ -16,7 +16,8 @@ from ..scoring.rules import RULES, answered, foreign, names
 from ..scoring.syntax import use_syntax
 from ..settings import Settings
 from ..tables.folder import Tables
-from ..text.lexicon import CASE_BITS, UNKNOWN, Lexicon
+from ..text.codes import CASE_BITS, UNKNOWN
+from ..text.lexicon import Lexicon
 from ..text.spelling import speller_for
 from .affinity import Affinity, name_rows
 from .lookup import WordReader
@@ -108,7 +109,7 @@ def lexicon_of(tables: Tables, entries: Iterable[str] = ()) -> Lexicon:
     words = [*vectors.words, *vectors.names] if vectors else tables.layers[0].words
     lexicon = Lexicon(speller_for(tables.cues, entries, tables.literal), words, tables.stemmer)
     for layer in tables.layers[1:]:
-        lexicon.extend([word for word in layer.words if lexicon.encode(word) in ([UNKNOWN << CASE_BITS], [])])
+        lexicon.extend([word for word in layer.words if [*lexicon.encode(word)] in ([UNKNOWN << CASE_BITS], [])])
     return lexicon
 
 

@@ -7,36 +7,23 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Doc
 
-from ..language.emotions import NEUTRAL, Emotion
-from ..language.roles import CONTENT, Role, capitalised
-from ..scoring.effects import WEIGHTS, Effect
-from ..scoring.network import CEILING, ContextNetwork
-from ..scoring.network_inputs import CAN_CARRY, Voice, lone_carriers
+from ..language.emotions import Emotion
+from ..scoring.network import ContextNetwork, ShareColumns, with_total
 from ..scoring.pooling import Floats, Pooling
 from ..settings import Settings
 from ..tables.folder import Tables
-from ..text.lexicon import CASE_BITS, MIXED, TITLE, UNKNOWN
 from ..text.reading import Tokens
 from .entries import Entries
 from .kinship import balanced, feeling_shares
+from .learned_words import FIXED_ODDS, SCALE, learned_words
 from .lookup import Lookup, Words
-from .network_rows import NetworkRows
+from .network_evidence import NetworkEvidence
 from .phrase_seeds import PhraseSeeds, with_word_seeds
 from .protocol import Analysis
-from .unlearned import SIDES, unlearned_values, word_gains
+from .unlearned import SIDES, word_gains
 
 THRESHOLD = 0.25
 RUNNER_UP = 0.06
-SCALE = 0.42
-"""Turns the network's odds into raw scores, and so sets how much is neutral."""
-NAMED = 2.5
-"""A feeling that is named outweighs one that an event implies."""
-FIXED_ODDS = CEILING * SCALE * NAMED
-FLOOR = 0.01
-"""In a fitted model every word has this much of every label, so that a gain can raise what the network does not see."""
-
-# The network sees what the rules did, but where a feeling is named, degree and contrast are too sure to leave to it.
-_NAMED_WEIGHTS = np.where((WEIGHTS > 0) & (np.arange(len(Effect)) != Effect.DENIAL), WEIGHTS, np.float32(1))
 
 
 class Parts(NamedTuple):
@@ -60,37 +47,24 @@ class Learned(Lookup):
         self.shares = tables.head.shares if tables.head else SCALE * balanced(claims, network["priors"])
         """How much of each of the network's feelings goes to each label."""
         sides = np.array([[f in listed for listed in tables.catalogue.sides.values()] for f in network.feelings])
-        self._shares = np.hstack((self.shares, SCALE * sides), dtype=np.float32)
-        self._network, self._use_context = ContextNetwork(network), settings.context
-
+        self._columns = with_total(np.hstack((self.shares, SCALE * sides), dtype=np.float32))
         self._phrases = PhraseSeeds(emotions, entries)
-        seed_rows, seed_columns = np.array(entries.seed_cells() + self._phrases.cells, np.intp).reshape(-1, 2).T
-        self._rows = NetworkRows(tables, entries.lexicon, entries.cues)
-        matrix, roles = unlearned_values(entries, claims.max(axis=0), FIXED_ODDS)
-        learned = self._rows.rows != UNKNOWN
-        roles[learned] = network["roles"].take(self._rows.rows[learned])
-        self._fixed = np.zeros(matrix.shape, dtype=bool)
-        """Where the user's word is final, and the network has no say."""
-        self._fixed[seed_rows, :-SIDES], matrix[seed_rows, :-SIDES] = True, 0
-        matrix[seed_rows, seed_columns] = FIXED_ODDS
-        reader = entries.reader(roles, self._override(entries, matrix))
-        if "proper" in network:
-            by_case = reader.roles.reshape(-1, 1 << CASE_BITS)
-            proper = network["proper"].take(self._rows.rows) & learned & ~self._fixed[:, 0]
-            by_case[np.ix_(proper & np.isin(by_case[:, TITLE], list(capitalised(*CONTENT))), (TITLE, MIXED))] = (
-                capitalised(Role.NAME)[0]
-            )
-        self._can_carry = CAN_CARRY[Effect.NONE].take(reader.row_roles)
-        if floor or tables.head:
-            speaking = (self._rows.voices != Voice.NEVER) | ~learned
-            matrix[speaking & self._can_carry & ~self._fixed[:, 0], :-SIDES] += FLOOR
+
+        words = learned_words(entries, self._phrases.cells, claims.max(axis=0), floor or bool(tables.head))
+        self._fixed, self._use_context = words.fixed, settings.context
+        self._network = NetworkEvidence(ContextNetwork(network, settings.context), words.rows, words.can_carry)
         self._gains = word_gains(tables.head, entries) if tables.head else None
-        self._looks_up = bool(matrix.any() or self._fixed.any() or self._phrases.seeds)
-        super().__init__(reader, matrix, Pooling(entries.labels, settings.threshold_or(THRESHOLD), "odds", RUNNER_UP))
+        self._looks_up = bool(words.matrix.any() or words.fixed.any() or self._phrases.seeds)
+        pooling = Pooling(entries.labels, settings.threshold_or(THRESHOLD), "odds", RUNNER_UP)
+        super().__init__(words.reader, words.matrix, pooling)
+
+    def texts(self, texts: Sequence[str]) -> Analysis:
+        self._require_no_docs()
+        return self._combined(*self._read(texts, self._columns))
 
     def docs(self, docs: Sequence[Doc]) -> tuple[Analysis, Tokens]:
         words, tokens = self.reader.docs(docs)
-        analysis = self._combined(words, self._evidence(words, self._shares, (docs, tokens)))
+        analysis = self._combined(words, self._evidence(words, self._columns, (docs, tokens)))
         return analysis._replace(alone=self._strongest.take(analysis.rows, axis=0)), tokens
 
     def word_values(self) -> Floats:
@@ -99,34 +73,17 @@ class Learned(Lookup):
 
     def parts(self, texts: Sequence[str]) -> Parts:
         """With a column for each of the network's feelings, and one for each label."""
-        words, feelings = self._read(texts, np.eye(len(self.shares), dtype=np.float32))
+        words, feelings = self._read(texts, self._by_feeling)
         feelings[self._fixed[words.rows, 0]] = 0
         return Parts(words, feelings, self._looked_up(words)[:, :-SIDES])
 
-    def texts(self, texts: Sequence[str]) -> Analysis:
-        self._require_no_docs()
-        return self._combined(*self._read(texts, self._shares))
-
-    def _read(self, texts: Sequence[str], shares: Floats) -> tuple[Words, Floats]:
+    def _read(self, texts: Sequence[str], columns: ShareColumns) -> tuple[Words, Floats]:
         words = self.reader.texts(texts)
-        return words, self._evidence(words, shares, None)
+        return words, self._evidence(words, columns, None)
 
-    def _evidence(self, words: Words, shares: Floats, source: tuple[Sequence[Doc], Tokens] | None) -> Floats:
+    def _evidence(self, words: Words, columns: ShareColumns, source: tuple[Sequence[Doc], Tokens] | None) -> Floats:
         """`source` is for a subclass that needs the text itself."""
-        if not self._use_context:
-            return self._weighted(self._alone, words)
-        values = np.zeros((len(words.rows), shares.shape[1]), dtype=np.float32)
-        inputs = self._rows.inputs(words)
-        carriers, odds = self._network.evidence(inputs, shares)
-        named = (self._rows.voices.take(words.rows.take(carriers)) == Voice.UNLESS_CANCELLED).nonzero()[0]
-        # With nothing else in its sentence that could be meant, "I am afraid" is no polite refusal.
-        if len(lone := named[lone_carriers(inputs).take(named)]):
-            odds[lone] = self._network.alone(self._rows.rows.take(words.rows.take(carriers[lone])), shares)
-        odds[named] *= (
-            NAMED * _NAMED_WEIGHTS.take(np.frombuffer(words.context.effects, np.uint8)[carriers[named]])[:, None]
-        )
-        values[carriers] = odds
-        return values
+        return self._network.in_context(words, columns) if self._use_context else self._weighted(self._alone, words)
 
     def _combined(self, words: Words, values: Floats) -> Analysis:
         if self._looks_up:
@@ -141,28 +98,16 @@ class Learned(Lookup):
         self._phrases.add_to(values, words, FIXED_ODDS)
         return values
 
-    def _override(self, entries: Entries, matrix: Floats) -> dict[str, float]:
-        """To its neighbours, an overridden word is a seed of its label. Gives how pleasant each label is."""
-        emotions = {emotion.label: emotion for emotion in entries.emotions}
-        leanings = {
-            label: entries.affinity.side(emotions[label]) for label in {*entries.overridden.values()} - {NEUTRAL}
-        }
-        for row, label in entries.overridden.items():
-            self._fixed[row], matrix[row], self._rows.voices[row], self._rows.rows[row] = True, 0, Voice.NEVER, UNKNOWN
-            if label != NEUTRAL:
-                matrix[row, [entries.labels.index(label), -1 if leanings[label] < 0 else -2]] = FIXED_ODDS
-                self._rows.rows[row] = self._rows.rows[[*entries.affinity.rows(emotions[label].seeds), UNKNOWN][0]]
-        return leanings
+    @cached_property
+    def _by_feeling(self) -> ShareColumns:
+        return with_total(np.eye(len(self.shares), dtype=np.float32))
 
     @cached_property
     def _alone(self) -> Floats:
-        """Each word's learned evidence with no context."""
-        values = self._network.alone(self._rows.rows, self._shares)
-        values[(self._rows.voices == Voice.NEVER) | ~self._can_carry] = 0
-        values[self._rows.voices == Voice.UNLESS_CANCELLED] *= NAMED
-        return values
+        return self._network.alone(self._columns)
 
     @cached_property
     def _strongest(self) -> Floats:
         values = self.word_values()
-        return np.column_stack((values.argmax(axis=1), values.max(axis=1))).astype(np.float32)
+        labels = values.argmax(axis=1)
+        return np.column_stack((labels, values[np.arange(len(values)), labels])).astype(np.float32)

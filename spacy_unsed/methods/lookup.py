@@ -11,8 +11,8 @@ from ..errors import UnsedError
 from ..scoring.effects import WEIGHTS, Change, Context, Rule
 from ..scoring.pooling import Floats, Pooling
 from ..scoring.rules import find_context, speech_tags
-from ..text.cache import Codes
-from ..text.lexicon import CASE_BITS, Lexicon, rows_of
+from ..text.codes import CASE_BITS, Codes
+from ..text.lexicon import Lexicon
 from ..text.reading import Reader, Tokens
 from .protocol import Analysis, Node, text_starts
 from .word_roles import Roles
@@ -36,7 +36,7 @@ class WordReader:
     ) -> None:
         """`roles` has the role of each code. `literal` is as for `Reader`. `speech_verbs` are rows."""
         self.lexicon, self.roles, self.rules, self.cased_rules, self.syntax = lexicon, roles, rules, cased_rules, syntax
-        self._is_speech_verb = np.zeros(len(roles), dtype=bool)
+        self._is_speech_verb, self._finds_tags = np.zeros(len(roles), dtype=bool), bool(speech_verbs)
         self._is_speech_verb[[row << CASE_BITS for row in speech_verbs]] = True
         self._reader = Reader(lexicon, roles, literal)
 
@@ -56,10 +56,13 @@ class WordReader:
         return words, tokens
 
     def _words(self, codes: Codes) -> "Words":
-        roles = self.roles.take(codes).tobytes()
+        # numpy would convert the codes for each lookup.
+        places = codes.astype(np.intp)
+        roles = self.roles.take(places).tobytes()
         context = find_context(roles, self.rules, self.cased_rules)
-        context.apply(speech_tags(roles, self._is_speech_verb.take(codes).nonzero()[0].tolist()))
-        return Words(rows_of(codes), roles, context)
+        if self._finds_tags:
+            context.apply(speech_tags(roles, self._is_speech_verb.take(places).nonzero()[0].tolist()))
+        return Words(places >> CASE_BITS, roles, context)
 
 
 class Words(NamedTuple):
@@ -82,8 +85,6 @@ class Lookup:
         self.reader, self.matrix, self.pooling = reader, matrix, pooling
         self.words, self.abbreviations = reader.lexicon.names, reader.lexicon.speller.abbreviations
         self.needs_docs = reader.syntax is not None
-        # Multiplying arrays of one shape is several times faster than broadcasting over a few emotions.
-        self._weights = WEIGHTS[:, None].repeat(matrix.shape[1], axis=1)
 
     def texts(self, texts: Sequence[str]) -> Analysis:
         self._require_no_docs()
@@ -105,7 +106,9 @@ class Lookup:
 
     def _weighted(self, matrix: Floats, words: Words) -> Floats:
         values = matrix.take(words.rows, axis=0)
-        values *= self._weights.take(np.frombuffer(words.context.effects, np.uint8), axis=0)
+        effects = np.frombuffer(words.context.effects, np.uint8)
+        if len(changed := effects.astype(bool).nonzero()[0]):
+            values[changed] *= WEIGHTS.take(effects.take(changed))[:, None]
         return values
 
     def _pool(self, words: Words, values: Floats) -> Analysis:

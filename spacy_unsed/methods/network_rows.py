@@ -5,9 +5,10 @@ from numpy.typing import NDArray
 
 from ..language.cues import Cues
 from ..language.roles import Role
-from ..scoring.network_inputs import Inputs, Voice, network_inputs
+from ..scoring.network_inputs import Inputs, Voice, network_inputs, places_read
 from ..tables.folder import Tables
-from ..text.lexicon import END, SPECIAL, STOP, UNKNOWN, Lexicon
+from ..text.codes import END, SPECIAL, STOP, UNKNOWN
+from ..text.lexicon import Lexicon
 from .lookup import Words
 
 _ANONYMOUS = (Role.IDENTITY, Role.FOREIGN)
@@ -25,7 +26,7 @@ class NetworkRows:
         self.phrases = tables.network.phrases if tables.network else [lexicon.names[row] for row in beyond]
         self.origins = np.array([*range(words), *(lexicon.rows.get(name, UNKNOWN) for name in self.phrases)])
         """The reverse of `rows`."""
-        self.rows = np.full(len(lexicon), UNKNOWN, dtype=np.intp)
+        self.rows = np.full(len(lexicon), UNKNOWN, dtype=np.int32)
         self.rows[self.origins] = np.arange(len(self.origins))
         self.rows[[UNKNOWN, STOP]] = UNKNOWN, END
         for phrase, gloss in cues.glosses.items():
@@ -43,5 +44,6 @@ class NetworkRows:
         self.voices[[cued[phrase] for phrase, gloss in cues.glosses.items() if not gloss]] = Voice.NEVER
 
     def inputs(self, words: Words) -> Inputs:
-        rows, voices = self.rows.take(words.rows), self.voices.take(words.rows)
-        return network_inputs(rows, voices, words.roles, words.context)
+        places = places_read(words.roles)
+        rows = words.rows.take(places)
+        return network_inputs(places, self.rows.take(rows), self.voices.take(rows), words.roles, words.context)

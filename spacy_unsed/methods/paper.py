@@ -16,7 +16,8 @@ from ..settings import Settings
 from ..tables.folder import Tables
 from ..tables.pmi import Cooccurrence
 from ..text.alignment import Alignment
-from ..text.lexicon import SPECIAL, Lexicon
+from ..text.codes import SPECIAL
+from ..text.lexicon import Lexicon
 from ..text.reading import Tokens
 from ..text.spelling import speller_for
 from .entries import spell_overrides

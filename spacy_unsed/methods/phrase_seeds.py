@@ -12,7 +12,7 @@ from ..language.emotions import Emotion
 from ..language.roles import CONTENT, IS_SENTENCE_END, NEGATORS, Role, flags
 from ..scoring.effects import Effect
 from ..scoring.pooling import Floats
-from ..text.lexicon import UNKNOWN
+from ..text.codes import UNKNOWN
 from .affinity import Affinity
 from .entries import Entries
 from .lookup import WordReader, Words

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc
 
 from ..scoring.pooling import Floats, Pooled, Pooling, pool_valence
-from ..text.lexicon import END
+from ..text.codes import END
 from ..text.reading import Tokens
 
 Node = tuple[str, int]

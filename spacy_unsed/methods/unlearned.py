@@ -5,7 +5,7 @@ import numpy as np
 from ..scoring.pooling import Floats
 from ..tables.head import MOST_GAIN, Head
 from ..tables.vectors import cosines
-from ..text.lexicon import SPECIAL, UNKNOWN
+from ..text.codes import SPECIAL, UNKNOWN
 from .affinity import name_rows
 from .entries import Entries
 from .word_roles import Roles

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from ..language.cues import Cues
 from ..language.roles import ONLY_WITH_CAPITAL, Role
-from ..text.lexicon import CASE_BITS, TITLE, Lexicon
+from ..text.codes import CASE_BITS, TITLE
+from ..text.lexicon import Lexicon
 
 Roles = NDArray[np.uint8]
 _SPECIAL_ROLES: tuple[Role, ...] = (Role.END, Role.UNKNOWN, Role.JOINED, Role.HYPHEN, Role.PAUSE, Role.STOP)

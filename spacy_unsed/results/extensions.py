@@ -25,6 +25,9 @@ def _result(name: str, target: Target) -> tuple[Pooling, int, Floats]:
 
 
 def get_label(name: str, target: Target) -> str:
+    # This is the getter that runs for every Doc, so it leaves the scores where they are.
+    if type(target) is Doc and (record := whole_record(target, name)):
+        return read_header(record.header).pooling.answers[record.winner]
     pooling, winner, _ = _result(name, target)
     return pooling.answers[winner]
 

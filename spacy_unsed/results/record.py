@@ -19,6 +19,7 @@ from ..scoring.pooling import Pooling
 from ..text.reading import TOKEN_ATTRIBUTES, Tokens
 
 FORMAT = 2
+_END = bytes([Role.END])
 
 
 class Record(NamedTuple):
@@ -94,7 +95,7 @@ def store(docs: Sequence[Doc], name: str, header: str, analysis: Analysis, token
     word = token = score = 0
     for doc, winner in zip(docs, pooled.winners.tolist(), strict=True):
         length = len(doc)
-        end, token_end = roles.index(Role.END, word), token + length
+        end, token_end = roles.index(_END, word), token + length
         own_tokens = attributes[token * token_row : token_end * token_row]
         user_data: dict[Any, Any] = doc.user_data
         if user_data:
@@ -125,6 +126,6 @@ def whole_record(doc: Doc, name: str) -> Record | None:
     keys = keys_of(doc, name)
     if len(keys) == 1 and keys[0][2] == 0:
         record = Record(*doc.user_data[keys[0]])
-        if record.token_count == len(doc) and (not len(doc) or record.last_offset == doc[-1].idx):
+        if record.token_count == len(doc) and (not record.token_count or record.last_offset == doc[-1].idx):
             return record
     return None

@@ -35,6 +35,7 @@ Rule = Callable[[bytes, bytearray], Iterable[Change]]
 _REACH = 127
 _DISTANCES = bytes(distance % 256 for distance in range(_REACH, -_REACH, -1))
 _BYTES = [bytes([effect]) for effect in Effect]
+_FADED = Effect.FADED
 _FADING = bytes.maketrans(bytes([Effect.NONE, Effect.INTENSIFIED, Effect.SOFTENED]), bytes([Effect.FADED]) * 3)
 
 
@@ -43,13 +44,18 @@ class Context:
 
     def __init__(self, words: int) -> None:
         self.effects, self.cues = bytearray(words), bytearray(words)
+        # A slice of a view is written three times as fast.
+        self._views = memoryview(self.effects), memoryview(self.cues)
 
     def apply(self, changes: Iterable[Change]) -> None:
         """A later change wins, except that a word which counts for nothing cannot fade."""
-        effects, cues, faded = self.effects, self.cues, Effect.FADED
+        effects, cues = self._views
         for start, end, effect, cue in changes:
             count = end - start
-            effects[start:end] = effects[start:end].translate(_FADING) if effect is faded else _BYTES[effect] * count
+            if effect is _FADED:
+                effects[start:end] = self.effects[start:end].translate(_FADING)
+            else:
+                effects[start:end] = _BYTES[effect] * count
             if cue is not None and end - _REACH <= cue <= start + _REACH:
                 cues[start:end] = _DISTANCES[_REACH - cue + start : _REACH - cue + end]
             else:

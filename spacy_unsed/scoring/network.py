@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from thinc.api import NumpyOps
 
 from ..tables.network import Network
-from .network_inputs import Inputs, lay_out
+from .network_inputs import REACH, TAPS, Layout
 from .pooling import Floats
 
 HIDDEN = 32
@@ -21,75 +21,108 @@ CEILING = 30.0
 """The most evidence that one word can give, as odds against neutral."""
 FAINT = 5.0
 """Taken from every logit, so that a word starts out with next to no evidence."""
-BLOCK = 4000
-"""Words that go through the layers at once, so that they stay in the processor's cache."""
+BLOCK = 1500
+"""Carriers that go through the layers at once, so that they stay in the processor's cache."""
 _ACTIVATION_GRID, _WEIGHT_GRID = 128, 512
-_MOST = 2.0**20
-"""No activation comes near it. Clipping is four times as fast as np.maximum."""
 _ONE_THREAD = 2**18
 _OPS = NumpyOps()
+_MOST_STEPS = 2**12
+"""Bounds the four terms of the first layer, so that their sum fits in 16 bits. Trained ones stay far below it."""
+_TAPS = np.array(TAPS)
+
+# Constants are arrays, which numpy takes twice as fast as Python's numbers. Clipping is faster than np.maximum.
+_ACTIVE_STEPS = np.array(0, np.int16), np.array(4 * _MOST_STEPS, np.int16)
+_ACTIVE = np.array(0, np.float32), np.array(2**20, np.float32)
+_SAFE_LOGITS = np.array(-60, np.float32), np.array(40, np.float32)
+_GRID_STEP = np.array(1 / _ACTIVATION_GRID, np.float32)
+_CEILING, _NEUTRAL_ODDS = np.array(CEILING), np.array(CEILING * np.exp(FAINT))
+
+ShareColumns = NDArray[np.float64]
+
+
+def with_total(shares: Floats) -> ShareColumns:
+    """From how much of each feeling goes to each column, what the network needs to deal its evidence to them."""
+    return np.concatenate((shares, np.ones((len(shares), 1))), axis=1)
 
 
 class ContextNetwork:
-    """The stored network, with its first layer and each word's own logits worked out into tables."""
+    """The stored network, with each word's own logits and its part in the first layer worked out into tables.
 
-    def __init__(self, network: Network) -> None:
+    Activations are whole numbers of grid steps, until the logits are taken.
+    """
+
+    def __init__(self, network: Network, context: bool = True) -> None:
+        """Without `context` it can only read words `alone`, and takes a third of the memory."""
+
         def weights(name: str) -> Floats:
             return np.asarray(np.rint(network[name] * _WEIGHT_GRID) / _WEIGHT_GRID)
 
-        # Activations are whole numbers of grid steps, until the logits are taken.
+        def steps(name: str) -> Floats:
+            return np.asarray(network[name] * _ACTIVATION_GRID)
+
         embeddings = network.embeddings()
-        self._own = embeddings @ (network["own"] * _ACTIVATION_GRID)
-        self._own += network["own_bias"] * _ACTIVATION_GRID
-        self._window = (embeddings @ (network["window"] * _ACTIVATION_GRID)).reshape(-1, HIDDEN)
-        # Most words are in the first state, so that is added in advance.
-        states = network["states"] * _ACTIVATION_GRID
-        self._window[1::3] += states[0]
-        self._states = states - states[0]
-        self._near_bias, self._whole_bias = (network[name] * _ACTIVATION_GRID for name in ("near_bias", "whole_bias"))
-        for table in (self._own, self._window, self._states):
-            np.rint(table, out=table)
+        self._own = _table(embeddings, steps("own"), steps("own_bias"))
+        if not context:
+            return
+        # What the word before, the word itself and the next word add. Nothing can lift a gap above zero.
+        states, (before, itself, after) = steps("states"), np.hsplit(steps("window"), 3)
+        tables = _table(embeddings, before), _table(embeddings, itself, states[0]), _table(embeddings, after)
+        self._window = list(enumerate(tables, start=-1))
+        self._states = np.vstack((np.full(HIDDEN, -3 * _MOST_STEPS, dtype=np.int16), _whole_steps(states - states[0])))
+        self._near_bias, self._whole_bias = map(steps, ("near_bias", "whole_bias"))
         self._near, self._local, self._whole, self._sentence = map(weights, ("near", "local", "whole", "sentence"))
 
-    def alone(self, rows: NDArray[np.intp], shares: Floats) -> Floats:
+    def alone(self, rows: NDArray[np.integer[Any]], columns: ShareColumns) -> Floats:
         """The evidence of each of the rows, with no context."""
-        columns, blocks = _with_total(shares), range(0, len(rows), BLOCK)
-        return np.concatenate([_evidence(self._own.take(rows[i : i + BLOCK], axis=0), columns) for i in blocks])
+        odds = np.empty((len(rows), columns.shape[1] - 1), dtype=np.float32)
+        for start in range(0, len(rows), BLOCK):
+            odds[start : start + BLOCK] = _evidence(self._own_logits(rows[start : start + BLOCK]), columns)
+        return odds
 
-    def evidence(self, inputs: Inputs, shares: Floats) -> tuple[NDArray[np.intp], Floats]:
-        """The places of the words that can carry a feeling, and their odds. `shares` deals feelings to columns."""
-        columns = _with_total(shares)
-        found = [_evidence(self._logits(block), columns) for block in _blocks(inputs)]
-        return inputs.places[inputs.carries], np.concatenate(found)
+    def evidence(self, layout: Layout, columns: ShareColumns) -> Floats:
+        """The odds of each carrier."""
+        odds = np.empty((len(layout.carriers), columns.shape[1] - 1), dtype=np.float32)
+        for block, counts in _blocks(layout.counts, len(odds)):
+            carriers = layout.carriers[block]
+            second = _activated(_product(self._taps(layout, carriers), self._near), self._near_bias)
+            logits = self._own_logits(layout.rows.take(carriers))
+            means = np.concatenate((_OPS.reduce_mean(second, counts), _OPS.reduce_mean(logits, counts)), axis=1)
+            whole = _activated(_product(np.rint(means), self._whole), self._whole_bias)
+            logits += _product(second, self._local)
+            logits += _product(whole, self._sentence).repeat(counts, axis=0)
+            odds[block] = _evidence(logits, columns)
+        return odds
 
-    def _logits(self, inputs: Inputs) -> Floats:
-        layout = lay_out(inputs)
-        if not len(layout.carriers):
-            return np.zeros((0, self._own.shape[1]), dtype=np.float32)
-        padded = np.empty((len(inputs.rows) + 1, HIDDEN), dtype=np.float32)
-        first, padded[-1] = padded[:-1], 0
-        np.add(self._window.take(3 * layout.before, axis=0), self._window.take(3 * inputs.rows + 1, axis=0), out=first)
-        first += self._window.take(3 * layout.after + 2, axis=0)
-        changed = inputs.states.nonzero()[0]
-        first[changed] += self._states.take(inputs.states.take(changed), axis=0)
-        first.clip(0, _MOST, out=first)
-        taps = padded.take(layout.taps, axis=0).reshape(len(layout.taps), -1)
-        second = _activated(_product(taps, self._near), self._near_bias)
-        logits: Floats = self._own.take(inputs.rows.take(layout.carriers), axis=0)
-        counts = layout.counts[layout.counts > 0]
-        means = np.rint(np.concatenate((_OPS.reduce_mean(second, counts), _OPS.reduce_mean(logits, counts)), axis=1))
-        logits += _product(second, self._local)
-        logits += _product(_activated(_product(means, self._whole), self._whole_bias), self._sentence).repeat(
-            counts, axis=0
-        )
-        return logits
+    def _own_logits(self, rows: NDArray[np.integer[Any]]) -> Floats:
+        return self._own.take(rows, axis=0).astype(np.float32)
+
+    def _taps(self, layout: Layout, spots: NDArray[np.intp]) -> Floats:
+        """The first layer at the `TAPS` of each of the spots."""
+        start, end = int(spots[0]) - REACH, int(spots[-1]) + REACH
+        first = self._states.take(layout.states[start:end], axis=0)
+        for offset, table in self._window:
+            first += table.take(layout.rows[start + offset : end + offset], axis=0)
+        active: Floats = first.clip(*_ACTIVE_STEPS, out=first).astype(np.float32)
+        taps: NDArray[np.intp] = spots[:, None] + (_TAPS - start)
+        return active.take(taps, axis=0).reshape(len(spots), -1)
+
+
+def _whole_steps(values: Floats) -> NDArray[np.int16]:
+    return np.rint(values).clip(-_MOST_STEPS, _MOST_STEPS).astype(np.int16)
+
+
+def _table(embeddings: Floats, weights: Floats, bias: Floats | float = 0) -> NDArray[np.int16]:
+    table = np.empty((len(embeddings), weights.shape[1]), dtype=np.int16)
+    for start in range(0, len(table), BLOCK):
+        table[start : start + BLOCK] = _whole_steps(embeddings[start : start + BLOCK] @ weights + bias)
+    return table
 
 
 def _product(rows: NDArray[Any], matrix: NDArray[Any]) -> NDArray[Any]:
     """In pieces that OpenBLAS will not share between threads, which here would triple the work and save no time."""
     step = _ONE_THREAD // matrix.size
     if len(rows) <= step:
-        return np.asarray(rows @ matrix)
+        return np.asarray(rows.dot(matrix))
     result, whole = np.empty((len(rows), matrix.shape[1]), dtype=rows.dtype), len(rows) // step * step
     np.matmul(
         rows[:whole].reshape(-1, step, len(matrix)), matrix, out=result[:whole].reshape(-1, step, matrix.shape[1])
@@ -100,32 +133,25 @@ def _product(rows: NDArray[Any], matrix: NDArray[Any]) -> NDArray[Any]:
 
 def _activated(sums: Floats, bias: Floats) -> Floats:
     sums += bias
-    return np.rint(sums.clip(0, _MOST, out=sums), out=sums)
+    return np.rint(sums.clip(*_ACTIVE, out=sums), out=sums)
 
 
-def _with_total(shares: Floats) -> NDArray[np.float64]:
-    return np.concatenate((shares, np.ones((len(shares), 1))), axis=1)
-
-
-def _evidence(logits: Floats, shares: NDArray[np.float64]) -> Floats:
-    """The logits are used up. The last column of `shares` is all ones, for the total."""
-    logits *= np.float32(1 / _ACTIVATION_GRID)
-    np.exp(logits.clip(-60, 40, out=logits), out=logits)
+def _evidence(logits: Floats, columns: ShareColumns) -> NDArray[np.float64]:
+    """The logits are used up."""
+    logits *= _GRID_STEP
+    np.exp(logits.clip(*_SAFE_LOGITS, out=logits), out=logits)
     # Odds have too wide a range for a grid. In float64, the order of the terms is lost in rounding to float32.
-    odds = _product(logits.astype(np.float64), shares)
-    odds *= CEILING / (odds[:, -1:] + CEILING * np.exp(FAINT))
-    return np.asarray(odds[:, :-1], dtype=np.float32)
+    odds: NDArray[np.float64] = _product(logits.astype(np.float64), columns)
+    odds *= _CEILING / (odds[:, -1:] + _NEUTRAL_ODDS)
+    return odds[:, :-1]
 
 
-def _blocks(inputs: Inputs) -> Iterator[Inputs]:
-    """Whole sentences."""
-    if len(inputs.rows) <= BLOCK:
-        yield inputs
-        return
-    cuts = np.unique(inputs.ends.searchsorted(np.arange(BLOCK, len(inputs.rows), BLOCK)) + 1).tolist()
-    start = 0
-    for first, last in pairwise(dict.fromkeys([0, *cuts, len(inputs.ends)])):
-        words = slice(start, inputs.ends[last - 1] + 1)
-        places, rows, states, carries, _ = inputs
-        yield Inputs(places[words], rows[words], states[words], carries[words], inputs.ends[first:last] - start)
-        start = words.stop
+def _blocks(counts: NDArray[np.int32], carriers: int) -> Iterator[tuple[slice, NDArray[np.int32]]]:
+    """The carriers of some whole sentences, and how many each of those has."""
+    if carriers > BLOCK:
+        bounds = np.append(0, counts.cumsum())
+        cuts = bounds.searchsorted(np.arange(0, carriers, BLOCK)).tolist()
+        for first, last in pairwise(dict.fromkeys([*cuts, len(counts)])):
+            yield slice(bounds[first], bounds[last]), counts[first:last]
+    elif carriers:
+        yield slice(None), counts

@@ -7,21 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..language.roles import CONTENT, IS_SENTENCE_END, NEGATORS, Role, capitalised, flags
-from ..text.lexicon import END, UNKNOWN
+from ..text.codes import UNKNOWN
 from .effects import Context, Effect
 
 TAPS = (-4, -2, 0, 2)
 """Where the second layer looks. The first looks one word each way, so together they see five back and three ahead."""
+REACH = max(map(abs, TAPS))
 STATES = 3 * len(Effect)
 
-_IS_READ = ~flags(Role.HYPHEN, Role.PAUSE, Role.JOINED)
-_IS_PLEASANT = flags(Role.PLEASANT, Role.NAME_LIKE)
-[_NAME] = capitalised(Role.NAME)
+_MARKS_AS_STOPS = np.where(IS_SENTENCE_END, Role.STOP, np.arange(256)).astype(np.uint8).tobytes()
+_TWO_STOPS, _ONE_STOP = bytes((Role.STOP, Role.STOP)), bytes((Role.STOP, Role.PAUSE))
+_IS_READ = (~flags(Role.HYPHEN, Role.PAUSE, Role.JOINED)).tobytes()
 _IS_NEGATOR = flags(*NEGATORS)
-_CAPITAL = np.zeros(256, dtype=np.uint8)
-_CAPITAL[list(capitalised(*CONTENT))], _CAPITAL[list(capitalised(Role.NAME_LIKE))] = 1, 2
 _IS_BLANKED = np.isin(np.arange(len(Effect)), (Effect.NAME, Effect.FOREIGN, Effect.SPEECH_TAG))
-_IS_CANCELLED = np.isin(np.arange(len(Effect)), (Effect.NEGATED, Effect.UNREAL)).astype(np.uint8)
 
 # By effect and role. Words that only join others carry nothing, so that the evidence lies where a reader would look.
 CAN_CARRY = np.tile(
@@ -42,12 +40,27 @@ class Voice(IntEnum):
     ALWAYS = 2
 
 
+# These are by effect and role too. Constants are arrays, which numpy takes twice as fast as Python's numbers.
+_ROLES, _ONE = np.array(256, dtype=np.intp), np.array(1, dtype=np.uint8)
+_UNLESS_CANCELLED = np.array(Voice.UNLESS_CANCELLED, dtype=np.uint8)
+_EFFECT, _ROLE = np.indices(CAN_CARRY.shape)
+_IS_ANONYMOUS = _IS_BLANKED[_EFFECT] | np.isin(_ROLE, [*capitalised(Role.NAME)])
+"""All names are one to the network."""
+_CAPITAL = np.select([np.isin(_ROLE, [*capitalised(*roles)]) for roles in (CONTENT, [Role.NAME_LIKE])], [1, 2])
+_STATES = np.where(_IS_ANONYMOUS, 0, 3 * _EFFECT + _CAPITAL).astype(np.uint8)
+_OPENING_STATES = np.array([state - 1 if state % 3 == 1 else state for state in range(STATES)], dtype=np.uint8)
+_LEAST_VOICE = np.select(
+    [~CAN_CARRY, np.isin(_EFFECT, (Effect.NEGATED, Effect.UNREAL))], [len(Voice), Voice.ALWAYS], Voice.UNLESS_CANCELLED
+).astype(np.uint8)
+_IS_DENIED = (_EFFECT == Effect.NEGATED) & ~flags(Role.PLEASANT, Role.NAME_LIKE)
+
+
 class Inputs(NamedTuple):
     """A batch as the network takes it: its words and the marks that end its sentences."""
 
     places: NDArray[np.intp]
     """Where each is among the words of the batch."""
-    rows: NDArray[np.intp]
+    rows: NDArray[np.int32]
     states: NDArray[np.uint8]
     """What the rules did to it, and whether it has a capital that may mark a name."""
     carries: NDArray[np.bool_]
@@ -55,67 +68,56 @@ class Inputs(NamedTuple):
     """The last of each sentence."""
 
 
-def network_inputs(rows: NDArray[np.intp], voices: NDArray[np.uint8], roles: bytes, context: Context) -> Inputs:
-    """`rows` are the network's, and `voices` has each word's `Voice`."""
-    kinds = np.frombuffer(roles, np.uint8)
-    places = _IS_READ.take(kinds).nonzero()[0]
-    rows, kinds, changes = rows.take(places), kinds.take(places), np.frombuffer(context.effects, np.uint8).take(places)
+def places_read(roles: bytes) -> NDArray[np.intp]:
+    # The end of a text adds nothing to the stop before it.
+    read = roles.translate(_MARKS_AS_STOPS).replace(_TWO_STOPS, _ONE_STOP).translate(_IS_READ)
+    return np.frombuffer(read, np.bool_).nonzero()[0]
+
+
+def network_inputs(
+    places: NDArray[np.intp], rows: NDArray[np.int32], voices: NDArray[np.uint8], roles: bytes, context: Context
+) -> Inputs:
+    """`rows` and `voices` are the network's, for the `places_read`."""
+    kinds, changes = np.frombuffer(roles, np.uint8).take(places), np.frombuffer(context.effects, np.uint8).take(places)
     ends = IS_SENTENCE_END.take(kinds).nonzero()[0]
-    capitals = _CAPITAL.take(kinds)
+    cases = changes.astype(np.intp) * _ROLES + kinds
+    states = _STATES.take(cases)
     # Any word may open a sentence with a capital.
-    capitals[ends[:-1] + 1] &= 2
-    capitals[0] &= 2
-    states = changes * 3 + capitals
-    # All names are one to the network.
-    blanked = (_IS_BLANKED.take(changes) | (kinds == _NAME)).nonzero()[0]
-    rows[blanked], states[blanked] = UNKNOWN, 0
-    carries = CAN_CARRY.take(changes.astype(np.uint16) << 8 | kinds)
-    voices = voices.take(places)
-    carries &= voices > _IS_CANCELLED.take(changes)
-    # The last of a run of negators speaks for it.
-    negators = _IS_NEGATOR.take(kinds)
-    carries[:-1] &= ~(negators[:-1] & negators[1:])
-    # To deny something pleasant is a complaint. To deny any other feeling says nothing, so its negator must not either.
-    denied = ((changes == Effect.NEGATED) & (voices == Voice.UNLESS_CANCELLED)).nonzero()[0]
-    if len(denied):
-        denied = places[denied[~_IS_PLEASANT.take(kinds[denied])]]
-        carries[places.searchsorted(denied + np.frombuffer(context.cues, np.int8)[denied])] = False
+    firsts = ends + 1
+    firsts[-1] = 0
+    states[firsts] = _OPENING_STATES.take(states.take(firsts))
+    rows[_IS_ANONYMOUS.take(cases)] = UNKNOWN
+    carries = voices >= _LEAST_VOICE.take(cases)
+    negators = _IS_NEGATOR.take(kinds).nonzero()[0]
+    if len(negators):
+        # The last of a run of negators speaks for it.
+        carries[negators[_IS_NEGATOR.take(kinds.take(negators + 1))]] = False
+    if Effect.NEGATED in context.effects:
+        # To deny something pleasant is a complaint. To deny any other feeling says nothing, and nor must its negator.
+        denied = places[_IS_DENIED.take(cases) & (voices == _UNLESS_CANCELLED)]
+        carries[places.searchsorted(denied + np.frombuffer(context.cues, np.int8).take(denied))] = False
     return Inputs(places, rows, states, carries, ends)
 
 
 class Layout(NamedTuple):
-    """What each layer reads. Nothing reaches across the end of a sentence."""
+    """A batch with gaps around each sentence, so that no layer reaches from one sentence into the next."""
 
-    before: NDArray[np.intp]
-    after: NDArray[np.intp]
-    """The rows of each word's neighbours."""
+    rows: NDArray[np.intp]
+    states: NDArray[np.uint8]
+    """A word has one more than its state. A gap has 0, and the row END, which is what the word beside it reads."""
     carriers: NDArray[np.intp]
-    taps: NDArray[np.intp]
-    """For each carrier, the words at `TAPS`. Outside its sentence that is one past the last word of the batch."""
     counts: NDArray[np.int32]
-    """The carriers in each sentence."""
+    """The carriers in each sentence that has any."""
 
 
 def lay_out(inputs: Inputs) -> Layout:
-    rows, ends = inputs.rows, inputs.ends
-    starts = np.concatenate(([0], ends[:-1] + 1))
-    before, after = np.concatenate((rows[-1:], rows[:-1])), np.concatenate((rows[1:], rows[:1]))
-    before[starts] = after[ends] = END
+    steps = np.zeros(len(inputs.rows), dtype=np.intp)
+    steps[0] = steps[inputs.ends[:-1] + 1] = REACH
+    spots = np.add.accumulate(steps) + np.arange(1, len(steps) + 1)
+    size = int(spots[-1]) + REACH
+    rows, states = np.zeros(size, dtype=np.intp), np.zeros(size, dtype=np.uint8)
+    rows[spots], states[spots] = inputs.rows, inputs.states + _ONE
     carriers = inputs.carries.nonzero()[0]
-    counts = _carrier_counts(carriers, ends)
-    first, last = starts.repeat(counts), ends.repeat(counts)
-    taps = np.empty((len(carriers), len(TAPS)), dtype=np.intp)
-    for column, offset in enumerate(TAPS):
-        tap = carriers + offset
-        taps[:, column] = np.where(tap >= first if offset < 0 else tap <= last, tap, len(rows))
-    return Layout(before, after, carriers, taps, counts)
-
-
-def lone_carriers(inputs: Inputs) -> NDArray[np.bool_]:
-    """For each word that can carry a feeling, whether it is the only such in its sentence."""
-    counts = _carrier_counts(inputs.carries.nonzero()[0], inputs.ends)
-    return np.asarray((counts == 1).repeat(counts))
-
-
-def _carrier_counts(carriers: NDArray[np.intp], ends: NDArray[np.intp]) -> NDArray[np.int32]:
-    return np.diff(carriers.searchsorted(ends), prepend=0).astype(np.int32)
+    counts = carriers.searchsorted(inputs.ends).astype(np.int32)
+    counts[1:] -= counts[:-1].copy()
+    return Layout(rows, states, spots.take(carriers), counts[counts.nonzero()])

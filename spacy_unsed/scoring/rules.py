@@ -37,7 +37,7 @@ _INSIDE_CLAUSE = one_of(
     *(Role.LIMITING_AUXILIARY, Role.ALTERNATIVE, Role.RAISING, Role.NEGATING_SUFFIX),
     *(Role.INTENSIFIER, Role.DEGREE, Role.SOFTENER, Role.COMPARATIVE),
 )
-_SCOPE = f"(?:{_INSIDE_CLAUSE}{_REST}{_HYPHEN}?){{0,{SCOPE_WORDS}}}"
+_SCOPE = f"(?:{_INSIDE_CLAUSE}{_REST}+{_HYPHEN}?+){{0,{SCOPE_WORDS}}}+"
 
 
 def find_context(roles: bytes, rules: Sequence[Rule], cased_rules: Sequence[Rule] = ()) -> Context:

@@ -17,10 +17,22 @@ class Counts:
 
     def __init__(self, data: bytes) -> None:
         self._zip = ZipFile(BytesIO(data))
-        self.stems = zipped_lines(self._zip, "stems.txt")
-        self.rows = dict(zip(self.stems, range(len(self.stems)), strict=True))
-        self.columns = {stem: i for i, stem in enumerate(zipped_lines(self._zip, "columns.txt"))}
-        self.frequencies = self._integers("frequencies")
+
+    @cached_property
+    def stems(self) -> list[str]:
+        return zipped_lines(self._zip, "stems.txt")
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return dict(zip(self.stems, range(len(self.stems)), strict=True))
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        return {stem: i for i, stem in enumerate(zipped_lines(self._zip, "columns.txt"))}
+
+    @cached_property
+    def frequencies(self) -> NDArray[np.float64]:
+        return self._integers("frequencies")
 
     @cached_property
     def words(self) -> list[str]:

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-BATCH_ITEMS = 2000
-BATCH_CHARACTERS = 200_000
+BATCH_ITEMS = 4000
+BATCH_CHARACTERS = 400_000
 
 
 def batches(

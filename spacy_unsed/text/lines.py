@@ -4,8 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..language.roles import CONTENT, IS_WORD, Role, flags
-from .cache import Codes
-from .lexicon import CASE_BITS, END, LINE, LOWER, MIXED, STOP
+from .codes import CASE_BITS, END, LINE, LOWER, MIXED, STOP, Codes
 
 SHORT_LINE = 6
 """Words. A line of wrapped prose has more."""

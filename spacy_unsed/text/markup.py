@@ -27,12 +27,13 @@ _MARKUP = re.compile(
     re.VERBOSE,
 )
 _MEANINGS = {"line": "\n", "block": "\n\n", "inline": "", "tab": " ", "apostrophe": "'"}
-SIGNS = ("&", "<", "\\", "Â", "Ã", "â", "ð", "‚", "_x0", "\ufffd", "\x92")
+SIGNS = ("&", "<", "\\", "Â", "Ã", "â", "ð", "‚", "x000", "\ufffd", "\x92")
 """All markup holds one of these."""
+_SIGN = re.compile("|".join(map(re.escape, SIGNS)))
 
 
 def may_hold_markup(text: str) -> bool:
-    return any(sign in text for sign in SIGNS)
+    return _SIGN.search(text) is not None
 
 
 def without_markup(text: str) -> str:
@@ -41,10 +42,10 @@ def without_markup(text: str) -> str:
 
 def all_without_markup(texts: Sequence[str]) -> Sequence[str]:
     """Few texts have any, so it is looked for in all of them at once."""
-    joined = " ".join(texts)
+    joined = "".join(texts)
     if not (signs := [sign for sign in SIGNS if sign in joined]):
         return texts
-    ends, cleaned, suspects = list(accumulate(len(text) + 1 for text in texts)), list(texts), set()
+    ends, cleaned, suspects = list(accumulate(map(len, texts))), list(texts), set()
     for sign in signs:
         place = joined.find(sign)
         while place >= 0:

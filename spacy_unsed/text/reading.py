@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,8 +11,9 @@ from spacy.attrs import IDX, LENGTH, ORTH
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
-from .cache import CodeCache, Codes
-from .lexicon import CASE_BITS, END, LINE, MIXED, STOP, Lexicon
+from .cache import CodeCache
+from .codes import CASE_BITS, END, LINE, MIXED, STOP, Codes
+from .lexicon import Lexicon
 from .lines import ending_statements
 from .markup import all_without_markup, may_hold_markup, traced, without_markup
 from .spelling import DASH, MAX_WORD
@@ -21,6 +23,7 @@ TOKEN_ATTRIBUTES: list[int | str] = [int(ORTH), int(IDX), int(LENGTH)]
 _END_TOKEN = np.zeros((1, len(TOKEN_ATTRIBUTES)), dtype=np.uint64)
 """No token is the empty string, whose id is 0."""
 _HASH, _HYPHEN, _DASH = (np.uint64(get_string_id(mark)) for mark in ("#", "-", DASH))
+_LINE = np.array(LINE << CASE_BITS, dtype=np.uint32)
 _SIGN = MIXED << 30
 """Comes before the codes of a token that may be part of some markup. No row is as high."""
 _RUN = re.compile(r"\S+|\s*\n\s*")
@@ -46,7 +49,6 @@ class Reader:
     def __init__(self, lexicon: Lexicon, roles: NDArray[np.uint8], literal: bool) -> None:
         """`roles` has the role of each code. A `literal` reader knows no markup, and passes over line breaks."""
         self.lexicon, self._roles, self._literal = lexicon, roles, literal
-        self._cache = CodeCache(lexicon.encode, END << CASE_BITS)
         self._token_cache = CodeCache(self._encode_token, END << CASE_BITS)
 
     def texts(self, texts: Sequence[str]) -> Codes:
@@ -54,7 +56,7 @@ class Reader:
             texts = all_without_markup(texts)
         codes = self._cache.texts(texts)
         codes, wraps = self._settle_lines(codes)
-        return self.lexicon.join_phrases(np.delete(codes, wraps) if len(wraps) else codes)
+        return self.lexicon.phrases.join(np.delete(codes, wraps) if len(wraps) else codes)
 
     def docs(self, docs: Sequence[Doc]) -> tuple[Codes, Tokens]:
         """The Docs must share a vocabulary. A token's id is a hash of its text, so it outlives a memory zone."""
@@ -81,15 +83,21 @@ class Reader:
         codes, wraps = self._settle_lines(codes)
         if len(wraps):
             codes, tokens = _without(wraps, codes, tokens)
-        return self.lexicon.join_phrases(codes), tokens
+        return self.lexicon.phrases.join(codes), tokens
 
-    def _encode_token(self, token: str) -> list[int]:
+    @cached_property
+    def _cache(self) -> CodeCache:
+        cache = CodeCache(self.lexicon.encode, END << CASE_BITS)
+        cache.preload(*self.lexicon.common_spellings())
+        return cache
+
+    def _encode_token(self, token: str) -> Sequence[int]:
         codes = self.lexicon.encode(token)
         return codes if self._literal or not may_hold_markup(token) else [_SIGN, *codes]
 
     def _settle_lines(self, codes: Codes) -> tuple[Codes, NDArray[np.intp]]:
         """Turns the line breaks that end a statement into stops, and gives the places of the others."""
-        lines = (codes == LINE << CASE_BITS).nonzero()[0]
+        lines = (codes == _LINE).nonzero()[0]
         if self._literal or not len(lines):
             return codes, lines
         ends = ending_statements(codes, lines, self._roles)
@@ -100,18 +108,19 @@ class Reader:
         """spaCy cuts markup across its tokens, so a Doc that holds any is read again from its text."""
         ends = (codes == END << CASE_BITS).nonzero()[0]
         signs = (codes == _SIGN).nonzero()[0]
-        suspects = np.unique(ends.searchsorted(signs)).tolist()
+        suspects = {i: docs[i].text for i in set(ends.searchsorted(signs).tolist())}
         codes, tokens = _without(signs, codes, tokens)
+        if not (marked := {i: text for i, text in suspects.items() if without_markup(text) != text}):
+            return codes, tokens
         pieces = np.split(codes, (codes == END << CASE_BITS).nonzero()[0][:-1] + 1)
         extents = [np.zeros((len(piece), 2), dtype=np.int32) for piece in pieces]
         firsts = np.cumsum([0, *(len(doc) + 1 for doc in docs)]).tolist()
-        for i in suspects:
-            if without_markup(text := docs[i].text) != text:
-                found = np.array([*self._located_words(text), (END << CASE_BITS, 0, 0)])
-                pieces[i], extents[i] = found[:, 0].astype(np.uint32), found[:, 1:].astype(np.int32)
-                own = slice(firsts[i], firsts[i + 1] - 1)
-                owners = tokens.attributes[own, 1].astype(np.int64).searchsorted(found[:-1, 1], "right") - 1
-                tokens.word_counts[own] = np.bincount(owners, minlength=len(docs[i]))
+        for i, text in marked.items():
+            found = np.array([*self._located_words(text), (END << CASE_BITS, 0, 0)])
+            pieces[i], extents[i] = found[:, 0].astype(np.uint32), found[:, 1:].astype(np.int32)
+            own = slice(firsts[i], firsts[i + 1] - 1)
+            owners = tokens.attributes[own, 1].astype(np.int64).searchsorted(found[:-1, 1], "right") - 1
+            tokens.word_counts[own] = np.bincount(owners, minlength=len(docs[i]))
         return np.concatenate(pieces), tokens._replace(extents=np.concatenate(extents))
 
     def _located_words(self, text: str) -> Iterator[tuple[int, int, int]]:

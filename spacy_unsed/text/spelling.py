@@ -19,13 +19,13 @@ BLANK_LINE = r"\n[ \t\r]*+\n"
 
 EMOJI = "[\u203c\u2049\u231a-\u23ff\u2600-\u27bf\u2b50\u2b55\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"
 # Python's \w leaves out combining marks, without which Indic, Arabic and Hebrew words fall apart.
-_LETTERS = r"[^\W\d_](?:[^\W\d_]++|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff])*+"
+_LETTERS = r"[^\W\d_][a-z]*+(?:[^\W\d_]++|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff])*+"
 _ADDRESS = (
     r"(?i:(?:https?://|www\.)\S*[^\s.,!?)]|(?<![\w.+-])[\w.+-]{1,64}+@[\w-]++(?:\.[\w-]++)++|(?<!\w)(?:@|/?[ur]/)\w++"
     r"|(?<![\w.-])(?:[\w-]{1,63}+\.){1,5}(?:com|org|net|edu|gov|io|co|uk|ly|info|html?|jpe?g|png|gif|pdf)\b(?:/\S*)?)"
 )
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ`´", "'") | dict.fromkeys("\u00ad\u200b\u2060\ufeff"))
-_PIECE = 500
+_SLICE = 500
 _SYMBOL = re.compile(r"[+$%&*=@^~£€]|(?<=\w)#|\d+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _STRETCH = re.compile(r"(.)\1\1+")
@@ -53,40 +53,53 @@ class Speller:
             rf"|(?P<stop>[.。।\u2029]|{BLANK_LINE})|(?P<question>\?)|(?P<exclamation>!)|(?P<line>\n)"
             r"|(?P<pause>[,;:()\[\]—–]|--++)|(?P<hyphen>-)"
         )
-        self._pieces = re.compile(f"{literal}|{dotted}|{rest}")
+        self._kinds = re.compile(f"{literal}|{dotted}|{rest}")
+        self._pieces = _without_groups(f"{literal}|{dotted}|{rest}")
         # Looking for addresses is the slow part, and most runs cannot hold one.
-        self._undotted_pieces = re.compile(f"{literal}|{rest}")
+        self._undotted_pieces = _without_groups(f"{literal}|{rest}")
 
-    def is_plain(self, word: str) -> bool:
+    def is_plain(self, word: str, known: bool) -> bool:
         """Whether `split` is sure to leave these letters, in lower case, as they are. A quick test, for speed."""
-        return word.isascii() and word not in self._unusual and not _repeats(word)
+        if word in self._unusual or _STRETCH.search(word):
+            return False
+        return known or (word.isascii() and not _ends_in_repeat(word))
 
     def split(self, run: str, ranks: Mapping[str, int] | None = None) -> list[str]:
         """The words, emoji, emoticons and marks in `run`, with their case.
 
         `ranks`, the known words by frequency, lets stretched words and hashtags be read.
         """
+        return [word for piece in self.pieces(run) for word in self.read(piece, ranks)]
+
+    def pieces(self, run: str) -> list[str]:
+        """Its words, marks, numbers and addresses as they are written. Each reads the same when it stands alone."""
         if not run.isascii():
             run = run.translate(_APOSTROPHES)
-            # Normalizing takes quadratic time over a run of combining marks, and no word is as long as a piece.
-            run = "".join(unicodedata.normalize("NFKC", run[i : i + _PIECE]) for i in range(0, len(run), _PIECE))
-        elif run.isalpha() and run not in self.emoticons:
-            return self._words(run, ranks)
-        pieces: list[str] = []
+            # Normalizing takes quadratic time over a run of combining marks, and no word is as long as a slice.
+            run = "".join([unicodedata.normalize("NFKC", run[i : i + _SLICE]) for i in range(0, len(run), _SLICE)])
+        elif run.isalpha():
+            return [run]
+        # Names in the possessive are many, and this way each is read as the name that has come before.
+        if run.endswith("'s") and run[:-2].isalpha() and run.lower().replace("'", "") not in self.respellings:
+            return [run[:-2], "s"]
         pattern = self._pieces if "." in run or "/" in run or "@" in run else self._undotted_pieces
-        for match in pattern.finditer(run.replace("`", "'")):
-            text, kind = match.group(), match.lastgroup
-            if kind == "word":
-                pieces += self._words(text, ranks)
-            elif kind in MARKS:
-                pieces.append(MARKS[kind])
-            elif kind == "abbreviation" and text[:-1].isalpha():
-                pieces.append(text[:-1])
-            elif kind == "face":
-                pieces.append(self._face(text))
-            elif kind in ("emoji", "literal"):
-                pieces.append(text)
-        return pieces
+        return pattern.findall(run.replace("`", "'"))
+
+    def read(self, piece: str, ranks: Mapping[str, int] | None) -> list[str]:
+        """The words of one of the `pieces`. Numbers and addresses have none."""
+        if piece.isalpha() and piece not in self.emoticons:
+            return self._words(piece, ranks)
+        match = self._kinds.match(piece)
+        kind = match.lastgroup if match else None
+        if kind == "word":
+            return self._words(piece, ranks)
+        if kind in MARKS:
+            return [MARKS[kind]]
+        if kind == "abbreviation" and piece[:-1].isalpha():
+            return [piece[:-1]]
+        if kind == "face":
+            return [self._face(piece)]
+        return [piece] if kind in ("emoji", "literal") else []
 
     def _words(self, text: str, ranks: Mapping[str, int] | None) -> list[str]:
         hashtag = text[0] == "#"
@@ -150,6 +163,11 @@ def _any_of(patterns: Iterable[str]) -> str:
     return "|".join(patterns) or "(?!)"
 
 
+def _without_groups(pattern: str) -> re.Pattern[str]:
+    """So that `findall` gives plain strings, which is several times as fast as making matches."""
+    return re.compile(re.sub(r"\(\?P<\w+>", "(?:", pattern))
+
+
 def _face_pattern(face: str) -> str:
     """With or without a nose, and with any number of mouths."""
     start = r"(?<![^\W_])" if face[0].isalnum() else r"(?<!\S)" if face[0] in "()" else ""
@@ -157,8 +175,8 @@ def _face_pattern(face: str) -> str:
     return f"{start}{re.escape(face[:-1])}{nose}{re.escape(face[-1])}{{1,12}}+"
 
 
-def _repeats(word: str) -> bool:
-    return word[-1:] == word[-2:-1] or word[-3:-1] == word[-5:-3] or _STRETCH.search(word) is not None
+def _ends_in_repeat(word: str) -> bool:
+    return word[-1:] == word[-2:-1] or word[-3:-1] == word[-5:-3]
 
 
 def _unstretched(word: str, ranks: Mapping[str, int]) -> str | None:
@@ -167,7 +185,7 @@ def _unstretched(word: str, ranks: Mapping[str, int]) -> str | None:
         return min((w for w in _shortenings(word) if w in ranks), key=ranks.__getitem__, default=None)
     if word in ranks:
         return word
-    if not _repeats(word):
+    if not _ends_in_repeat(word):
         return None
     shorter = word[:-1] if word[-2:] == word[-1] * 2 else _ECHO.sub(r"\1\1", word)
     return shorter if shorter in ranks else None

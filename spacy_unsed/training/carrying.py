@@ -10,7 +10,8 @@ from ..methods.entries import lexicon_of
 from ..scoring.pooling import Floats
 from ..tables.folder import Tables
 from ..tables.vectors import COMMON, unit
-from ..text.lexicon import CASE_BITS, SPECIAL, Lexicon
+from ..text.codes import CASE_BITS, SPECIAL
+from ..text.lexicon import Lexicon
 from .encoder import Encoder
 from .pairs import Pair
 

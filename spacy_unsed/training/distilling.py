@@ -13,7 +13,7 @@ from ..scoring.effects import WEIGHTS
 from ..scoring.pooling import Floats
 from ..tables.folder import Part
 from ..tables.vectors import COMMON, Vectors, unit
-from ..text.lexicon import SPECIAL
+from ..text.codes import SPECIAL
 from ..text.spelling import EMOJI
 from .corpus import Corpus
 from .encoder import Encoder

@@ -16,7 +16,8 @@ from ..methods.entries import lexicon_of
 from ..scoring.pooling import Floats
 from ..tables.folder import Part, Tables
 from ..tables.vectors import COMMON, Vectors, unit
-from ..text.lexicon import SPECIAL, Lexicon
+from ..text.codes import SPECIAL
+from ..text.lexicon import Lexicon
 from ..text.spelling import Speller
 from .builder import Build, buildable_language
 from .carrying import carried_vectors, full_vectors, narrowed

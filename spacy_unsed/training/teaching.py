@@ -23,7 +23,7 @@ from ..tables.folder import Part, Tables
 from ..tables.network import Network
 from ..tables.vectors import unit
 from ..text.batching import batches
-from ..text.lexicon import SPECIAL
+from ..text.codes import SPECIAL
 from .encoder import Encoder
 from .examples import Example, label_shares
 from .student import TrainingSet, train

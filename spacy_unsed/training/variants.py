@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from ..language.roles import CHARGED, Role, capitalised
 from ..methods.word_roles import Roles
-from ..text.lexicon import CASE_BITS, TITLE, Lexicon
+from ..text.codes import CASE_BITS, TITLE
+from ..text.lexicon import Lexicon
 
 SLOPPY, TITLED, CAPITAL = 0.25, 0.03, 0.03
 RENAMED = 0.5

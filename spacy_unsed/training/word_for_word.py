@@ -11,7 +11,7 @@ from ..scoring.pooling import Floats
 from ..settings import Settings
 from ..tables.folder import Tables
 from ..tables.vectors import unit
-from ..text.lexicon import END, JOINED, SPECIAL, UNKNOWN
+from ..text.codes import END, JOINED, SPECIAL, UNKNOWN
 from .carrying import full_vectors
 
 CHOICES = 6

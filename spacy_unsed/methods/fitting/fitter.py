@@ -14,7 +14,7 @@ from ...tables.folder import Part, Tables
 from ...tables.head import Head
 from ...tables.vectors import unit
 from ...text.batching import batches
-from ...text.lexicon import END, SPECIAL
+from ...text.codes import END, SPECIAL
 from ..choosing import chosen_emotions, make_method, saving_settings, with_saved_settings
 from ..learned import THRESHOLD, Learned
 from ..protocol import text_starts
