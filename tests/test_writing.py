@@ -47,14 +47,15 @@ def test_any_text_comes_back_from_a_workbook(tmp_path_factory, texts):
 
 
 def test_a_workbook_keeps_each_type(tmp_path):
-    same = [5, 1e-07, True, None, datetime(2024, 2, 29, 23, 59, 58), time(9, 30), timedelta(hours=30)]
+    same = [5, 1e-07, True, None, datetime(2024, 2, 29, 23, 59, 58), time(9, 30), -0.5]
     changed = [date(2024, 1, 3), date(1813, 1, 28), 10**15, {"a": [1]}]
     block = [*([cell, None] for cell in same + changed), np.array([0.125, np.nan])]
     write_blocks(path := tmp_path / "a.xlsx", ".xlsx", list("abcdefghijkl"), [block] * 2, None)
-    page = openpyxl.load_workbook(path, read_only=True).active
+    page = openpyxl.load_workbook(path).active
     first = [*same, datetime(2024, 1, 3), "1813-01-28", "1000000000000000", '{"a": [1]}', 0.125]
     assert list(map(list, page.iter_rows(min_row=2, values_only=True))) == [first, [None] * 12] * 2
-    assert (page.calculate_dimension(), page["A1"].font.b, page["H2"].number_format) == ("A1:L5", True, "yyyy-mm-dd")
+    declared = openpyxl.load_workbook(path, read_only=True).active.calculate_dimension()
+    assert (declared, page["A1"].font.b, page["H2"].number_format) == ("A1:L5", True, "yyyy-mm-dd")
 
 
 def test_a_workbooks_limits(tmp_path, monkeypatch):
@@ -64,3 +65,8 @@ def test_a_workbooks_limits(tmp_path, monkeypatch):
         write_sheet(tmp_path / "a.xlsx", ".xlsx", ["text"], [["a"]] * 3)
     with pytest.raises(UnsedError, match="Row 3 has a cell of 32,768"):
         write_sheet(tmp_path / "a.xlsx", ".xlsx", ["text"], [["a"], ["b" * 32_768]])
+
+
+def test_a_duration_stays_one(tmp_path):
+    write_sheet(path := tmp_path / "a.xlsx", ".xlsx", ["time"], [[timedelta(hours=30)]])
+    assert list(open_sheet(path).rows()) == [[timedelta(hours=30)]]
