@@ -93,6 +93,12 @@ def test_a_new_workbook(tmp_path):
     assert [cell.value for cell in row][:5] == [1, HAPPY, 5, 10, datetime(2024, 1, 3)]
 
 
+def test_a_version_is_not_taken_for_a_decimal(tmp_path):
+    path = saved(tmp_path, "a.csv", f"version,price,review\n3.9,3.25,{HAPPY}\n3.10,3.10,{SAD}\n")
+    run("label", path, "-o", tmp_path / "b.xlsx")
+    assert [cell.value for cell in openpyxl.load_workbook(tmp_path / "b.xlsx").active[3]][:2] == ["3.10", 3.1]
+
+
 def test_subtitles_and_workbooks_on_standard_input(tmp_path):
     assert "start_time" in run("label", input=SRT).stdout
     for name in ("picture.xls", "picture.ods", "picture.xlsx"):

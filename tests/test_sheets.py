@@ -5,9 +5,11 @@ import io
 import json
 import zipfile
 from datetime import date, datetime
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
+import python_calamine as calamine
 import xlsxwriter
 from conftest import ROOT
 from hypothesis import given, settings
@@ -124,6 +126,17 @@ def test_a_refusal_names_the_option_that_settles_it(name, message, hints, rows):
         (f"review,remark\n5,{HAPPY}\n", [HAPPY]),
         (f"Love it\n{SAD}\n", None),
         (f"Ann,{HAPPY}\nBob,{SAD}\n", None),
+        (f"helping my customer,Ann,Leeds\n{SAD},Bob,York\n", None),
+        (f"Email,{HAPPY}\nPhone,{SAD}\n", None),
+        (f"N/A,Too small\n5,{SAD}\n", None),
+        (f",{HAPPY}\n2,{SAD}\n", None),
+        (f"5 stars\n{SAD}\n", None),
+        (f"How do you get a card?\n{SAD}\n", None),
+        (f"lyrics\n{SAD}\n", None),
+        pytest.param("lyrics\n" + f"{SAD}\n" * 150, [SAD] * 150, id="one name over many sentences"),
+        pytest.param("great\n" + f"{SAD}\n" * 150, None, id="a stock answer over many sentences"),
+        pytest.param("Broken\n" + f"{SAD}\nBroken\n" * 90, None, id="a short text that comes again"),
+        (f"Ciudad,Reseña\nLima,{HAPPY}\n", [HAPPY]),
     ],
 )
 def test_headers(tmp_path, content, rows):
@@ -204,6 +217,28 @@ def test_a_mix_of_encodings_is_refused(tmp_path, order, lines):
         read_text(path)
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
+@pytest.mark.parametrize(
+    "text",
+    ["I don’t", "“Great” fit", "good – bad", "late—and cold", "un café", "el niño", "está bien", "für", "não", "£5"],
+)
+def test_one_accent_tells_windows_from_mac(tmp_path, text, encoding):
+    assert read_text(saved(tmp_path, "a.txt", text, encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "message"),
+    [
+        ("Ya terminó", "mac_roman", "'termin—' or 'terminó'.*--encoding mac-roman"),
+        ("Мне очень понравилось", "cp1251", "--encoding"),
+        ("とても嬉しいです", "shift_jis", "--encoding"),
+    ],
+)
+def test_text_that_would_be_garbled_is_refused(tmp_path, text, encoding, message):
+    with pytest.raises(UnsedError, match=message):
+        read_text(saved(tmp_path, "a.txt", text, encoding))
+
+
 def test_a_named_encoding(tmp_path):
     assert texts(saved(tmp_path, "a.csv", "text\nя рад\n", "cp1251"), encoding="cp1251") == ["я рад"]
     assert texts(saved(tmp_path, "b.csv", "text\né\n", "utf-8-sig"), encoding="utf-8", column="text") == ["é"]
@@ -233,13 +268,28 @@ def test_sheets_titles_and_failed_formulas(tmp_path):
         texts(path, sheet="x")
 
 
-def test_a_far_value_is_refused(tmp_path):
-    with xlsxwriter.Workbook(path := tmp_path / "a.xlsx") as book:
+@pytest.mark.parametrize("name", ["a.xlsx", "far_value.ods"])
+def test_a_far_value_is_refused_before_the_sheet_is_loaded(tmp_path, monkeypatch, name):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         page = book.add_worksheet()
         page.write_column("A1", ["review", HAPPY])
-        page.write("XFD1048576", "x")
-    with pytest.raises(UnsedError, match="too large"):
-        texts(path)
+        page.write("ALL90000", "x")
+    # It has the sheet's name and nothing else, and an ods file is loaded whole.
+    sheets = calamine.load_workbook(tmp_path / "a.xlsx").sheets_metadata
+    stub = SimpleNamespace(sheets_metadata=sheets)
+    monkeypatch.setattr(calamine, "load_workbook", (lambda _: stub) if name == "a.xlsx" else None)
+    with pytest.raises(UnsedError, match="reach row 90,000 and column 1,000"):
+        texts((tmp_path if name == "a.xlsx" else CASES) / name)
+
+
+@pytest.mark.parametrize("name", ["codes.xlsx", "codes.xls", "codes.ods"])
+def test_numbers_shown_with_leading_zeros_keep_them_and_merged_cells_are_filled(name):
+    """The formats are 000, 00000-0000, "ID-"0000, 00 and 0.00."""
+    assert list(open_sheet(CASES / name).rows()) == [
+        ["007", "02134-0001", "ID-0042", 10, 0.5, "Kettle", HAPPY],
+        ["007", "90210-1234", "ID-12345", 52, 3, "Kettle", HAPPY],
+        ["1234", None, 1.5, 11, 0, "Kettle", HAPPY],
+    ]
 
 
 def test_strict_open_xml(tmp_path):

@@ -53,7 +53,7 @@ def test_a_workbook_keeps_each_type(tmp_path):
     write_blocks(path := tmp_path / "a.xlsx", ".xlsx", list("abcdefghijkl"), [block] * 2, None)
     page = openpyxl.load_workbook(path).active
     first = [*same, datetime(2024, 1, 3), "1813-01-28", "1000000000000000", '{"a": [1]}', 0.125]
-    assert list(map(list, page.iter_rows(min_row=2, values_only=True))) == [first, [None] * 12] * 2
+    assert list(map(list, page.iter_rows(min_row=2, max_row=5, values_only=True))) == [first, [None] * 12] * 2
     declared = openpyxl.load_workbook(path, read_only=True).active.calculate_dimension()
     assert (declared, page["A1"].font.b, page["H2"].number_format) == ("A1:L5", True, "yyyy-mm-dd")
 

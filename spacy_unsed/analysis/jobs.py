@@ -46,6 +46,7 @@ class Jobs:
         self._is_light = not analyser.component.method.needs_docs and analyser.component.settings.method != "encoder"
         self._count = count or (min(usable_cores(), USUAL_JOBS) if self._is_light else 1)
         self._workers: list[Worker] = []
+        self._to_close = ExitStack()
 
     def label_all(self, batches: Iterable[list[str]]) -> Iterator[Labelled]:
         """In order."""
@@ -61,7 +62,6 @@ class Jobs:
             yield pending.popleft().result()
 
     def __enter__(self) -> Self:
-        self._to_close = ExitStack()
         if self._is_light:
             # The matrices are so small that BLAS's threads only spin, and keep the workers from the cores.
             self._to_close.enter_context(threadpool_limits(1))
@@ -102,6 +102,7 @@ class Worker:
         self._awaited: deque[Future[Labelled]] = deque()
 
     def listen(self) -> None:
+        """For its first answer, which says only that it is ready."""
         self._ready = self._receiver.submit(self._receive)
 
     def has_room(self) -> bool:

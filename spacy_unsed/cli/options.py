@@ -129,7 +129,7 @@ def parse_emotions(value: str) -> EmotionSetting:
 
 def parse_lists(values: list[str], option: str) -> dict[str, list[str]]:
     """Lists by label, from files or from such as joy=sick,lit."""
-    overrides: dict[str, list[str]] = {}
+    lists: dict[str, list[str]] = {}
     for value in values:
         label, equals, entries = value.partition("=")
         given = (
@@ -138,8 +138,8 @@ def parse_lists(values: list[str], option: str) -> dict[str, list[str]]:
         if not isinstance(given, dict):
             raise UnsedError(f'{value} must give a list of words for each label, as in {{"joy": ["sick"]}}.')
         for label, listed in given.items():
-            overrides.setdefault(str(label), []).extend(word_list(listed, f"In {option}, {label!r}"))
-    return overrides
+            lists.setdefault(str(label), []).extend(word_list(listed, f"In {option}, {label!r}"))
+    return lists
 
 
 def _names_file(value: str) -> bool:

@@ -1,6 +1,5 @@
 """Reading and writing users' tables, whatever their format."""
 
-import codecs
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from ...errors import UnsedError
-from ..encodings import encoding_remarks
+from ..encodings import MARKS, byte_order_mark, encoding_remarks
 from ..streams import COMPRESSED, encoding_of, format_of, open_bytes, replacing
 from ..terminal import printable
 from .blocks import Block, blocks_of, rows_of
@@ -23,14 +22,6 @@ SUBTITLES = (".srt", ".vtt")
 RECORDS = (".json", ".jsonl", ".ndjson")
 SHEET_FORMATS = (*DELIMITERS, *WORKBOOKS, *RECORDS, *SUBTITLES)
 OUTPUT_FORMATS = (*DELIMITERS, ".xlsx", *RECORDS)
-
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf_32_le",
-    codecs.BOM_UTF32_BE: "utf_32_be",
-    codecs.BOM_UTF16_LE: "utf_16_le",
-    codecs.BOM_UTF16_BE: "utf_16_be",
-    codecs.BOM_UTF8: "utf_8",
-}
 
 
 def open_sheet(path: Path, hints: Hints | None = None, format: str | None = None) -> Sheet:
@@ -109,13 +100,15 @@ def _write_in_place(output: Path, source: Sheet, columns: list[str], blocks: Ite
     if source.extend is None:
         raise UnsedError(f"{output} is the input, and would be lost. Choose another --output.")
     with open_bytes(source.path) as stream:
-        start = stream.read(4)
-    mark = next(filter(start.startswith, _MARKS), b"")
+        mark = byte_order_mark(stream)
     own = len(source.columns)
+    added = rows_of(block[own:] for block in blocks)
     with _opened(output) as stream:
         stream.write(mark)
-        with _as_text(stream, _MARKS.get(mark, source.encoding)) as text:
-            source.extend(text, columns[own:], rows_of(block[own:] for block in blocks))
+        with _as_text(stream, MARKS.get(mark, source.encoding)) as text:
+            source.extend(text, columns[own:], added)
+        # Reading to the end closes the input, which Windows could not otherwise replace.
+        next(added, None)
 
 
 def _printable(row: Row) -> Row:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, groupby, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
@@ -25,13 +25,18 @@ MAX_CELL = 2**31 - 1
 READ_AHEAD = 50
 """Rows. A cell may be a whole book."""
 
-Record = tuple[int, str, Row]
-"""The number of its first line, its text as it is in the file, and its cells."""
-
 _FORMULA = re.compile(r"(?![-+]?[\d.]+\Z)(?:\s*[=+\-@]|[\t\r])")
 _FORMULA_AMONG = re.compile(r"\0[\s=+\-@]")
 """Whether any of some cells, each put after a NUL, may be a formula."""
 _SEP = re.compile(r'"?sep=(.)"?\s*', re.I)
+
+
+class Record(NamedTuple):
+    """A row, with the number of its first line and its text as it is in the file."""
+
+    line: int
+    text: str
+    cells: Row
 
 
 @dataclass(frozen=True)
@@ -59,7 +64,7 @@ class DelimitedFile:
         with reading(self.path, lambda: f" after line {line}"), open_text(self.path, self.encoding, "") as stream:
             try:
                 for cells in csv.reader(keeping(stream), strict=True, **self.dialect):
-                    yield line, "".join(taken), cells
+                    yield Record(line, "".join(taken), cells)
                     line += len(taken)
                     taken.clear()
             except csv.Error as error:
@@ -81,12 +86,13 @@ class DelimitedFile:
                 start += len(run)
             if not run:
                 return
-        records = islice(self.records(), start, None)
-        yield (record[2] if len(record[2]) == width else self.fitted(record, width) for record in records)
+        yield (self.fitted(record, width) for record in islice(self.records(), start, None))
 
     def fitted(self, record: Record, width: int) -> Row:
-        """For a record that has more or fewer cells than the header."""
+        """Its cells, as many as the header has."""
         line, text, cells = record
+        if len(cells) == width:
+            return cells
         if width == 1:
             # With one column, nothing needed quoting.
             return [text.rstrip("\r\n")]
@@ -111,10 +117,7 @@ def read_delimited(path: Path, format: str, hints: Hints, encoding: str) -> Shee
     file = DelimitedFile(path, encoding, delimiter or DELIMITERS[format][0], hints.quotes is not False)
     if hints.quotes is None and file.delimiter == "\t":
         file = replace(file, quotes=_quotes_cells(file))
-    sample = [
-        record[2] if delimiter or len(record[2]) == 1 else file.fitted(record, 1)
-        for record in islice(file.records(), SAMPLE_ROWS)
-    ]
+    sample = [record.cells if delimiter else file.fitted(record, 1) for record in islice(file.records(), SAMPLE_ROWS)]
     header = find_header(sample, hints, path, first=1 if declared else 0)
     columns = header.columns(sample)
     width = len(columns)

@@ -1,6 +1,7 @@
 """Where a table's header is. It is the first row, unless that is clearly a title or clearly data."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,17 +11,31 @@ from .sheet import TEXT_NAMES, Hints, Row, cell_text, is_blank, name_words, plai
 
 TITLE_ROWS = 20
 COLUMN_WORDS = TEXT_NAMES | frozenset(
-    """id name date time timestamp created title label emotion category rating star score product customer user author
-    email respondent question description note remark reason opinion summary""".split()
+    word.removesuffix("s")
+    for word in """id name date time timestamp created title label emotion category rating star score product customer
+    user author email respondent question description note remark reason opinion summary thought subject topic headline
+    caption transcript speaker source country city region language gender age status type
+    texto comentario resena fecha nombre cliente producto respuesta kommentar bewertung meinung antwort datum kunde
+    produkt texte commentaire avis reponse nom client produit avaliacao resposta nome produto""".split()
 )
 """A cell that has only these words is the name of a column."""
+ALSO_VALUES = ("email", "post", "customer", "user")
+"""Such as how a complaint came, or who speaks."""
+MISSING = frozenset("n/a na nan null none nil unknown missing - -- ? .".split())
+CHANCE = 0.01
+"""A row with no usual name is the header only if fewer than this share of rows of data would stand out as much."""
 
 _FIGURE = re.compile(r"[-+$£€]?\d[\d\s.,:/TZ+%-]*(?:[AP]M)?")
 _PROMPT = re.compile(
     r"(?!.{0,100}\b(?:I|me|my)\b)(?=.{0,100}\b(?:your?|was|any)\b)[^.!?,]{1,100}\?|[^.!?]{1,100}:", re.I
 )
 """A survey's question, as against one that a customer asks."""
-_IDENTIFIER = re.compile(r"[a-z]+|\w*[_\d]\w*|\w*[a-z][A-Z]\w*")
+_ASKS_OPINION = re.compile(
+    r"(?i)\b(?:think|feel|like|tell|describe|improve|recommend|rate|satisfied|experience|comment|feedback|else|how was)"
+)
+_IDENTIFIER = re.compile(r"[A-Za-z]\d*|[^\W\d]\w*[_\d]\w*|[a-z]{2,}[A-Z]\w*")
+_STATEMENT = re.compile(r"\b(?:I|[Mm]y|me)\b|\s\S+[.!]\Z")
+_STOCK_ANSWER = re.compile(r"\b(?:good|great|bad|ok|okay|fine|nice|love|awful|terrible|yes|no|nothing|thanks)\b", re.I)
 
 
 class Header(NamedTuple):
@@ -125,7 +140,10 @@ def _is_header(row: Row, below: Sequence[Row], column: str | None) -> bool | Non
     if len(row) == 1 and len(below) > 1 and all(len(other) > 1 for other in below):
         # Either a title, or the header of texts whose commas are not in quotation marks.
         return None
-    if has_names(unique, None):
+    names = [cell for cell in unique if _is_name(cell)]
+    if len(names) == 1 and (plain(names[0]) in ALSO_VALUES or any(map(_STATEMENT.search, cells))):
+        return True if are_short and _stands_out(row, below) else None
+    if names:
         # Years are names too, as in "id, review, 2024".
         return True if not any(map(_is_figure, row)) or (are_short and not _is_figure(row[0])) else None
     if any(map(_is_figure, row)):
@@ -133,7 +151,7 @@ def _is_header(row: Row, below: Sequence[Row], column: str | None) -> bool | Non
     if len(_filled(unique)) < len(cells):
         return None if are_short and has_names(row, None) else False
     if len(cells) > 1:
-        return True if are_short else None
+        return True if are_short and _stands_out(row, below) else None
     return _is_lone_header(cells[0], row, below)
 
 
@@ -141,14 +159,38 @@ def _is_lone_header(cell: str, row: Row, below: Sequence[Row]) -> bool | None:
     widths = [len(_filled(other)) for other in below]
     if is_blank(row[0]):
         # pandas leaves its index unnamed.
-        return True
+        return (
+            True
+            if next((cell_text(other[0]) for other in below if other), "0") == "0" or _stands_out(row, below)
+            else None
+        )
     if widths and min(widths[:2]) > 1:
         return None
-    if _IDENTIFIER.fullmatch(cell):
-        return True
-    if _PROMPT.fullmatch(cell):
-        return None if any(cell_text(other).endswith("?") for other in _cells_under(0, below[:5])) else True
-    return None if _is_brief(cell) or cell[-1] == "?" else False
+    if _is_brief(cell) or _PROMPT.fullmatch(cell):
+        return True if _stands_out(row, below) else None
+    return None if cell[-1] == "?" else False
+
+
+def _stands_out(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a row of unusual names differs from the rows under it more than one of those would."""
+    chance = 1.0
+    for place, cell in enumerate(map(str.strip, map(cell_text, row))):
+        under = Counter(cell_text(other).strip() for other in _cells_under(place, below))
+        if cell in under or _is_missing(cell):
+            continue
+        if _IDENTIFIER.fullmatch(cell) and not any(map(_IDENTIFIER.fullmatch, under)):
+            return True
+        if _PROMPT.fullmatch(cell):
+            alike = sum(other.endswith(cell[-1]) for other in under)
+            if _ASKS_OPINION.search(cell) and 5 * alike <= under.total():
+                return True
+        elif _is_brief(cell) and not _STOCK_ANSWER.search(cell):
+            # A name is short, and comes only once in its column.
+            alike = sum(count == 1 and _is_brief(other) for other, count in under.items())
+        else:
+            continue
+        chance *= (alike + 1) / (under.total() + 1)
+    return chance < CHANCE
 
 
 def _is_brief(cell: str) -> bool:
@@ -171,7 +213,7 @@ def _survey_rows(rows: Sequence[Row]) -> int:
 
 def _stands_over_figures(row: Row, below: Sequence[Row]) -> bool:
     """Whether the row is all words, and a column under it is all numbers or dates."""
-    columns = (_cells_under(i, below) for i, cell in enumerate(row) if not is_blank(cell))
+    columns = (_cells_under(i, below) for i, cell in enumerate(row) if not _is_missing(cell))
     return not any(map(_is_figure, row)) and any(cells and all(map(_is_figure, cells)) for cells in columns)
 
 
@@ -180,8 +222,12 @@ def _has_column(row: Row, column: str | None) -> bool:
 
 
 def _is_name(cell: Any) -> bool:
-    words = name_words(cell) if isinstance(cell, str) else []
+    words = name_words(cell) if isinstance(cell, str) and not cell[:1].isdigit() else []
     return 0 < len(words) <= 3 and COLUMN_WORDS.issuperset(words)
+
+
+def _is_missing(cell: Any) -> bool:
+    return is_blank(cell) or plain(cell_text(cell)) in MISSING
 
 
 def _is_figure(cell: Any) -> bool:

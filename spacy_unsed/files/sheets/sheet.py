@@ -7,12 +7,13 @@ from datetime import date
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
+from unicodedata import normalize
 
 from ...errors import UnsedError
 
 Row = list[Any]
 
-ABSENT = type("Absent", (), {"__repr__": lambda self: "ABSENT"})()
+ABSENT: Any = object()
 """The cell of a JSON record that lacks the key, which is not the same as null."""
 SAMPLE_ROWS = 200
 EXCEL_EPOCH = date(1899, 12, 30)
@@ -120,7 +121,8 @@ def cell_text(cell: Any) -> str:
 
 def name_words(header: str) -> list[str]:
     """Both reviewTexts and Review_text give "review" and "text" as words."""
-    return [word.lower().removesuffix("s") for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", header[:200])]
+    unaccented = re.sub("[\u0300-\u036f]", "", normalize("NFD", header[:200]))
+    return [word.lower().removesuffix("s") for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", unaccented)]
 
 
 def names_text(header: str) -> bool:

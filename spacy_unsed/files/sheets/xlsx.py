@@ -18,7 +18,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_col_to_name
 
 from ...errors import UnsedError
-from .blocks import Block, Column, spelt
+from .blocks import Block, Column, blocks_of, spelt
 from .sheet import ABSENT, EXCEL_EPOCH, Sheet
 
 MAX_CELL = 32_767
@@ -155,9 +155,13 @@ def _days(when: date | time | timedelta) -> float | None:
 
 def _numeric_columns(sheet: Sheet) -> set[int]:
     """CSV has no types. A column becomes numbers only if none of its cells would change, as 007 would."""
-    places = set(range(len(sheet.columns) - sheet.derived))
-    for row in sheet.rows():
-        places = {place for place in places if _NUMBER.fullmatch(row[place])}
-        if not places:
+    # For each column, its lengths of decimals, each with whether it ended in a zero.
+    decimals: dict[int, set[tuple[int, bool]]] = {place: set() for place in range(len(sheet.columns) - sheet.derived)}
+    for block in blocks_of(sheet.rows()):
+        decimals = {place: seen for place, seen in decimals.items() if all(map(_NUMBER.fullmatch, block[place]))}
+        if not decimals:
             break
-    return places
+        for place, seen in decimals.items():
+            seen.update((len(cell.partition(".")[2]), cell[-1] == "0") for cell in block[place] if "." in cell)
+    # Beside 3.25, 3.10 is a price. Beside 3.9, it is a version.
+    return {place for place, seen in decimals.items() if (2, True) not in seen or all(n == 2 for n, _ in seen)}
