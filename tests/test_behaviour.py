@@ -78,6 +78,23 @@ LABELS = {
         "Ask Dr. Savage.": "neutral",
         "Elizabeth Darling called.": "neutral",
     },
+    "hedge": {
+        "Is it Tuesday already? I am afraid so.": "neutral",
+        "I fear not, madam.": "neutral",
+        "I am afraid, so very afraid.": "fear",
+        "I was afraid so I locked the door.": "fear",
+        "No thanks, I have eaten.": "neutral",
+    },
+    "a name that does what people do": {
+        "Joy phoned about the rota.": "neutral",
+        "Lucky went to the park.": "neutral",
+        "Joy overwhelmed them.": "joy",
+    },
+    "thanks for a wrong": {
+        "Thanks for nothing.": "anger",
+        "Thank you so much for overcharging me.": "anger",
+        "Thank you so much for not overcharging me.": "joy",
+    },
     "speech tag": {
         "“This way,” cried Ann.": "neutral",
         "When it was over, she cried.": "sadness",

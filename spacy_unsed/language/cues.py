@@ -12,17 +12,8 @@ from .morphology import inflections
 from .roles import LETTERED, Role
 
 Phrase = tuple[str, ...]
-SECTIONS: tuple[str, ...] = (
-    "abbreviations",
-    "opposites",
-    "alike",
-    "speech_verbs",
-    "spelling",
-    "endings",
-    "slots",
-    "roles",
-)
-SECTIONS += ("respellings", "glosses")
+WORD_LISTS = ("speech_verbs", "hedges", "personal_verbs")
+SECTIONS = (*WORD_LISTS, *"abbreviations opposites alike spelling endings slots roles respellings glosses".split())
 
 _CUE_ROLES = {role.name.lower(): role for role in (*LETTERED, Role.IDENTITY, Role.TRAILING_NEGATOR)}
 
@@ -52,8 +43,8 @@ class Cues:
     """Patterns such as "un*" and "*less"."""
     alike: list[list[str]]
     """Words that the network must not tell apart, such as "he" and "she"."""
-    speech_verbs: list[str]
-    """Words of feeling that mean only "said" beside a quotation."""
+    lists: dict[str, list[str]]
+    """The words that set off each of the rules in scoring/word_rules.py."""
     spelling: Spelling
 
     def words(self, role: Role) -> list[str]:
@@ -82,7 +73,7 @@ def parse_cues(text: str, lang: str) -> Cues:
             abbreviations=_entries(data.get("abbreviations", "")),
             opposites=_entries(data.get("opposites", "")),
             alike=[entry.split() for entry in _entries(data.get("alike", ""))],
-            speech_verbs=_entries(data.get("speech_verbs", "")),
+            lists={name: _entries(data.get(name, "")) for name in WORD_LISTS},
             spelling=_spelling(**data.get("spelling", {})),
         )
     except (ValueError, KeyError, AttributeError, TypeError) as error:

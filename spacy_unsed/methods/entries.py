@@ -14,6 +14,7 @@ from ..scoring.effects import Rule
 from ..scoring.pooling import Floats
 from ..scoring.rules import RULES, answered, foreign, names
 from ..scoring.syntax import use_syntax
+from ..scoring.word_rules import WORD_RULES
 from ..settings import Settings
 from ..tables.folder import Tables
 from ..text.codes import CASE_BITS, UNKNOWN
@@ -99,8 +100,10 @@ class Entries:
         if len(self.lexicon) > FULL_VOCABULARY:
             cased_rules.append(foreign)
         table, syntax = role_table(self.lexicon, roles, self.cues, fixed), use_syntax if self.settings.syntax else None
-        verbs = {self.lexicon.find(verb) for verb in self.cues.speech_verbs if rules} - {UNKNOWN, *self.overridden}
-        return WordReader(self.lexicon, table, rules, cased_rules, syntax, self.tables.literal, sorted(verbs))
+        lists = self.cues.lists if rules else {}
+        listed = {self.lexicon.find(word): WORD_RULES[name] for name, words in lists.items() for word in words}
+        word_rules = {row: rule for row, rule in listed.items() if row != UNKNOWN and row not in self.overridden}
+        return WordReader(self.lexicon, table, rules, cased_rules, syntax, self.tables.literal, word_rules)
 
 
 def lexicon_of(tables: Tables, entries: Iterable[str] = ()) -> Lexicon:

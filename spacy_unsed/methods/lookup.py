@@ -1,6 +1,6 @@
 """The path that the methods share: words, their rows of a matrix, context, pooling."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,8 @@ from spacy.tokens import Doc
 from ..errors import UnsedError
 from ..scoring.effects import WEIGHTS, Change, Context, Rule
 from ..scoring.pooling import Floats, Pooling
-from ..scoring.rules import find_context, speech_tags
+from ..scoring.rules import find_context
+from ..scoring.word_rules import WordRule, word_changes
 from ..text.codes import CASE_BITS, Codes
 from ..text.lexicon import Lexicon
 from ..text.reading import Reader, Tokens
@@ -32,12 +33,12 @@ class WordReader:
         cased_rules: Sequence[Rule] = (),
         syntax: SyntaxRule | None = None,
         literal: bool = False,
-        speech_verbs: Sequence[int] = (),
+        word_rules: Mapping[int, WordRule] | None = None,
     ) -> None:
-        """`roles` has the role of each code. `literal` is as for `Reader`. `speech_verbs` are rows."""
+        """`roles` has the role of each code. `literal` is as for `Reader`. `word_rules` are by row."""
         self.lexicon, self.roles, self.rules, self.cased_rules, self.syntax = lexicon, roles, rules, cased_rules, syntax
-        self._is_speech_verb, self._finds_tags = np.zeros(len(roles), dtype=bool), bool(speech_verbs)
-        self._is_speech_verb[[row << CASE_BITS for row in speech_verbs]] = True
+        self._word_rules = word_rules or {}
+        self._has_rule = np.isin(np.arange(len(self.row_roles)), list(self._word_rules))
         self._reader = Reader(lexicon, roles, literal)
 
     @property
@@ -56,13 +57,13 @@ class WordReader:
         return words, tokens
 
     def _words(self, codes: Codes) -> "Words":
-        # numpy would convert the codes for each lookup.
         places = codes.astype(np.intp)
-        roles = self.roles.take(places).tobytes()
+        roles, rows = self.roles.take(places).tobytes(), places >> CASE_BITS
         context = find_context(roles, self.rules, self.cased_rules)
-        if self._finds_tags:
-            context.apply(speech_tags(roles, self._is_speech_verb.take(places).nonzero()[0].tolist()))
-        return Words(places >> CASE_BITS, roles, context)
+        if self._word_rules and len(listed := self._has_rule.take(rows).nonzero()[0]):
+            rules = map(self._word_rules.__getitem__, rows.take(listed).tolist())
+            context.apply(word_changes(roles, zip(listed.tolist(), rules, strict=True)))
+        return Words(rows, roles, context)
 
 
 class Words(NamedTuple):

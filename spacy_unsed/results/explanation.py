@@ -32,6 +32,7 @@ _NOTES = {
     Effect.NAME: "part of a name",
     Effect.FOREIGN: "in another language",
     Effect.SPEECH_TAG: "only tells who speaks",
+    Effect.HEDGE: "only a polite answer",
     Effect.AVERAGED: "averaged with its modifier",
 }
 CHANGED = 3.0

@@ -22,6 +22,7 @@ class Effect(IntEnum):
     FOREIGN = 10
     AVERAGED = 11
     SPEECH_TAG = 12
+    HEDGE = 13
 
 
 _KEPT = {Effect.NONE: 1, Effect.INTENSIFIED: 1.3, Effect.SOFTENED: 0.75, Effect.FADED: 0.2, Effect.DENIAL: 4}

@@ -19,7 +19,7 @@ _MARKS_AS_STOPS = np.where(IS_SENTENCE_END, Role.STOP, np.arange(256)).astype(np
 _TWO_STOPS, _ONE_STOP = bytes((Role.STOP, Role.STOP)), bytes((Role.STOP, Role.PAUSE))
 _IS_READ = (~flags(Role.HYPHEN, Role.PAUSE, Role.JOINED)).tobytes()
 _IS_NEGATOR = flags(*NEGATORS)
-_IS_BLANKED = np.isin(np.arange(len(Effect)), (Effect.NAME, Effect.FOREIGN, Effect.SPEECH_TAG))
+_IS_BLANKED = np.isin(np.arange(len(Effect)), (Effect.NAME, Effect.FOREIGN, Effect.SPEECH_TAG, Effect.HEDGE))
 
 # By effect and role. Words that only join others carry nothing, so that the evidence lies where a reader would look.
 CAN_CARRY = np.tile(

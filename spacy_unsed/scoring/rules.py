@@ -4,7 +4,7 @@ Every pattern looks a bounded way ahead, so time is linear. Each opens with a si
 search for quickly, and looks back from there where it must.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from ..language.roles import (
     CHARGED,
@@ -264,25 +264,6 @@ def answered(roles: bytes, effects: bytearray) -> Iterator[Change]:
         start = _sentence_start(roles, earliest, end)
         if Effect.NEGATED not in effects[start:end]:
             yield start, end, Effect.NEGATED, match.start("answer")
-
-
-_CLOSE = one_of(Role.PAUSE, Role.STOP, Role.QUESTION)
-_CAPITAL = one_of(capitalised(*LETTERED), Role.IDENTITY)
-_SPEECH_TAG = role_pattern(f"""
-    # "Go," cried Jane; "Go," cried the guard
-    (?<={_CLOSE}) {one_of(*LETTERED)} (?:{_CAPITAL} | {one_of(Role.SUBJECT, Role.FUNCTION)})
-    # "Go!" she cried
-    | (?<={one_of(Role.STOP, Role.QUESTION)}{_SUBJECT}) .
-    # "Go," she cried, "at once"
-    | (?<={_PAUSE}{one_of(in_any_case(Role.SUBJECT, Role.NAME))}) . {_PAUSE}
-    # He cried, "Go"
-    | . {_PAUSE} {one_of(capitalised(*(role for role in LETTERED if role not in (Role.NAME, Role.SUBJECT))))}
-""")
-
-
-def speech_tags(roles: bytes, verbs: Iterable[int]) -> Iterator[Change]:
-    """Of the `verbs`, those that stand where "said" would. Quotation marks are not read, so other signs must tell."""
-    return ((verb, verb + 1, Effect.SPEECH_TAG, None) for verb in verbs if _SPEECH_TAG.match(roles, verb))
 
 
 def _sentence_start(roles: bytes, earliest: int, word: int) -> int:
