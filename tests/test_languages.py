@@ -205,7 +205,7 @@ def test_a_pack_for_a_further_language(tmp_path, monkeypatch):
     (few := tmp_path / "few.tsv").write_text("text\ten\n" + "".join(f"frase {n}\tline {n}\n" for n in range(1000)))
     # The least number of pairs is that in the file, before some are held out.
     assert "--cues" in run("pack", few, "--lang", "gd", "-o", tmp_path / "pack", fails=True).stderr
-    options = [pairs, "--lang", "gd", "-o", tmp_path / "pack", "--epochs", 30]
+    options = [pairs, "--lang", "gd", "-o", tmp_path / "pack"]
     assert "--cues" in run("pack", *options, fails=True).stderr
     (cues := tmp_path / "cues.toml").write_text('[roles]\npleasant = "yppah"\nunpleasant = "das"\nnegator = "ton"')
     assert "held-out pairs" in run("pack", *options, "--cues", cues).stderr

@@ -17,7 +17,6 @@ from ..training.examples import Example, HeldOut, written_examples
 from ..training.pairs import agreement, read_pairs, split_pairs
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-EPOCHS = 4
 SENTENCES_OF_A_FILE, MOST_WORDS = 15_000, 35
 
 
@@ -42,7 +41,9 @@ def pack(
     ] = None,
     credit: Annotated[Path | None, Option(help="A text file that credits the sources, kept in the tables.")] = None,
     encoder: Annotated[str, Option(help="A multilingual sentence-transformers model or folder.")] = ENCODER,
-    epochs: Annotated[int, Option(min=1, help="Passes over the pairs.")] = EPOCHS,
+    epochs: Annotated[
+        int | None, Option(min=1, help="Passes over the pairs. [default: 4, or more if they are few]")
+    ] = None,
     cache: Annotated[
         Path | None, Option(help="Keep the encodings here. [default: beside the output, until done]")
     ] = None,

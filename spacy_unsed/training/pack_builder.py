@@ -43,7 +43,7 @@ class PackBuild:
     encoder: Encoder
     work: Path
     note: Callable[[str], None]
-    epochs: int
+    epochs: int | None
     cues: str = ""
     seeds: Mapping[str, Sequence[str]] = field(default_factory=dict)
     examples: Sequence[Example] = ()

@@ -27,6 +27,8 @@ UNTRANSLATED, HEAD_PAIRS = 40_000, 14_000
 """The most sentences that a head on the encoder scores, and the most pairs that it is fitted on."""
 FEW_UNTRANSLATED = 1000
 WITHOUT_ACCENTS = 0.1
+EPOCHS, FEWEST_READINGS = 4, 400_000
+"""Texts times epochs. With few pairs it takes more epochs, or the network would stop before it had learned anything."""
 
 
 class PackTexts(NamedTuple):
@@ -38,7 +40,7 @@ class PackTexts(NamedTuple):
     english_sentences: Sequence[str]
 
 
-def teach_pack(tables: Tables, english: Tables, given: PackTexts, encoder: Encoder, epochs: int) -> Part:
+def teach_pack(tables: Tables, english: Tables, given: PackTexts, encoder: Encoder, epochs: int | None) -> Part:
     """The vectors of `tables` must be in the space of the English ones."""
     assert tables.vectors
     answers = [*english.catalogue.kin, NEUTRAL]
@@ -62,6 +64,7 @@ def teach_pack(tables: Tables, english: Tables, given: PackTexts, encoder: Encod
         sentences += word_for_word(borrowed, english, tables.vectors.words, full_vectors(tables))
         labelled = label_shares(given.english_examples, answers)
         targets = np.vstack((targets, labelled, english_shares(english, given.english_sentences)))
+    epochs = epochs or max(EPOCHS, FEWEST_READINGS // (len(texts) + len(sentences)))
     network = learn(tables, texts, sentences, np.vstack((shares, targets)), epochs, encoder.progress, {})
     return Part({"examples": len(texts), "pairs": len(pairs), "sentences": len(sentences)}, network)
 
