@@ -1,8 +1,8 @@
 """Each interface beside its peer, on one core. Every figure comes from a fresh process, so caches are cold."""
 
 import argparse
-import csv
 import json
+import lzma
 import os
 import random
 import re
@@ -15,27 +15,44 @@ from collections.abc import Callable
 from pathlib import Path
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+NO_TORCH = "import sys; sys.modules['torch'] = None; from spacy_unsed.cli import app; app()"
+"""spaCy imports torch if it can, and most users have none."""
 SENTENCES = 1_000_000
+LANGUAGES = {"es": 100_000, "de": 100_000, "fr": 100_000, "pt": 14_000}
+"""How many translated pairs each is timed on."""
+WHOLE_TEXTS = ("novel", "book")
 
-# What is measured, its peer, the input (a number of sentences, or the novel), and the target for our time over theirs.
+# What is measured, its peer, the input, how many of its texts, and the target for our time over theirs.
 COMPARISONS = [
-    ("Detector.predict", "NRCLex on tokens", SENTENCES, "1"),
-    ("Detector.predict", "NRCLex on tokens", 10_000, ""),
-    ("Detector.predict", "NRCLex on tokens", "novel", ""),
-    ("Detector.predict, one at a time", "blank nlp(text)", 10_000, "3"),
-    ("nlp.pipe", "blank nlp.pipe", 200_000, "1.7"),
-    ("nlp.pipe", "NRCLex on raw text", 50_000, ""),
-    ("nlp.pipe", "blank nlp.pipe", "novel", ""),
-    ("nlp(text)", "blank nlp(text)", 50_000, ""),
-    ("nlp.pipe, ontology_emotion", "nlp.pipe", 200_000, "1"),
-    ("unsed after en_core_web_sm", "en_core_web_sm", 3_000, "0.03"),
-    ("unsed with syntax after en_core_web_sm", "en_core_web_sm", 3_000, ""),
-    ("unsed label", "Detector.predict", SENTENCES, "2"),
-    ("add_pipe and first text", "import spacy", 1, "1"),
-    ("Detector.predict", "all-mpnet-base-v2", 1_000, ""),
-    ("the network alone", "Detector.predict", SENTENCES, "0.5"),
-    ("Detector.predict, context off", "NRCLex on tokens", SENTENCES, "0.5"),
-    ("Detector.predict, encoder", "sentence-t5-base", 500, "0.67"),
+    ("Detector.predict", "NRCLex on tokens", "sentences", SENTENCES, "1"),
+    ("Detector.predict", "NRCLex on tokens", "sentences", 10_000, ""),
+    ("Detector.predict", "NRCLex on tokens", "posts", 300_000, ""),
+    ("Detector.predict", "NRCLex on tokens", "novel", 1, ""),
+    ("Detector.predict, context off", "NRCLex on tokens", "sentences", SENTENCES, "0.5"),
+    ("Detector.predict, context off", "NRCLex on tokens", "sentences", 10_000, "1"),
+    ("Detector.predict, context off", "NRCLex on tokens", "posts", 300_000, ""),
+    ("Detector.predict, context off", "NRCLex on tokens", "posts", 10_000, "1"),
+    ("Detector.predict, one at a time", "blank nlp(text)", "sentences", 10_000, "3"),
+    ("Detector.predict, one at a time", "blank nlp(text)", "posts", 10_000, "3"),
+    *((f"Detector.predict, {lang}", "Detector.predict", lang, pairs, "1.3") for lang, pairs in LANGUAGES.items()),
+    ("Detector.predict", "all-mpnet-base-v2", "sentences", 1_000, ""),
+    ("Detector.predict, encoder", "sentence-t5-base", "sentences", 500, "0.67"),
+    ("nlp.pipe", "blank nlp.pipe", "sentences", 200_000, "1.7"),
+    ("nlp.pipe", "blank nlp.pipe", "posts", 10_000, "1.7"),
+    ("nlp.pipe", "blank nlp.pipe", "novel", 1, "1.7"),
+    ("nlp.pipe", "NRCLex on raw text", "sentences", 50_000, ""),
+    ("nlp(text)", "blank nlp(text)", "sentences", 10_000, ""),
+    ("nlp.pipe, ontology_emotion", "nlp.pipe", "sentences", 200_000, "1"),
+    ("unsed after en_core_web_sm", "en_core_web_sm", "sentences", 3_000, "0.03"),
+    ("unsed with syntax after en_core_web_sm", "en_core_web_sm", "sentences", 3_000, ""),
+    ("emotion_mentions after en_core_web_sm", "en_core_web_sm", "posts", 3_000, ""),
+    ("add_pipe and first text", "import spacy", "sentences", 1, "1"),
+    ("unsed label", "Detector.predict", "sentences", SENTENCES, "2"),
+    ("unsed label, two cores, by the clock", "unsed label, by the clock", "sentences", SENTENCES, "0.625"),
+    ("unsed label, xlsx", "pandas, xlsx", "posts", 100_000, "1"),
+    ("unsed label, xlsx", "pandas with calamine, xlsx", "posts", 100_000, ""),
+    ("unsed report", "unsed label", "book", 1, "5"),
+    ("unsed report", "unsed label", "posts", 100_000, ""),
 ]
 
 
@@ -43,6 +60,8 @@ def prepare(name: str, texts: list[str], folder: Path) -> Callable[[], object]:
     """Does all that is not to be timed, and returns the rest."""
     if name == "import spacy":
         return lambda: __import__("spacy")
+    if name.startswith(("unsed label", "unsed report", "pandas")):
+        return on_a_file(name, texts, folder)
     import spacy
 
     if name == "add_pipe and first text":
@@ -55,28 +74,38 @@ def prepare(name: str, texts: list[str], folder: Path) -> Callable[[], object]:
 
         model = SentenceTransformer(f"sentence-transformers/{name}", device="cpu", model_kwargs={"dtype": "float32"})
         return lambda: model.encode(texts)
-    if name == "the network alone":
-        return network_alone(texts)
     if name.startswith("Detector"):
         from spacy_unsed import Detector
 
-        predict = Detector(method="encoder" if "encoder" in name else "default", context="off" not in name).predict
+        option = name.partition(", ")[2]
+        method = "encoder" if option == "encoder" else "default"
+        predict = Detector(
+            method=method, context=option != "context off", lang=option if option in LANGUAGES else None
+        ).predict
         return (lambda: [predict([text]) for text in texts]) if "one at" in name else lambda: predict(texts)
-    if name == "unsed label":
-        with (folder / "rows.csv").open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([("id", "text"), *enumerate(texts)])
-        command = [sys.executable, "-m", "spacy_unsed", "label", folder / "rows.csv", "-o", folder / "labelled.csv"]
-        return lambda: subprocess.run(command, check=True, capture_output=True)
     return pipeline(name, texts, spacy.load("en_core_web_sm") if "en_core" in name else spacy.blank("en"))
 
 
-def network_alone(texts: list[str]) -> Callable[[], object]:
-    from spacy_unsed import Detector
-    from spacy_unsed.text.batching import batches
+def on_a_file(name: str, texts: list[str], folder: Path) -> Callable[[], object]:
+    """Each in a process of its own, so that start-up counts."""
+    import pandas
 
-    method = Detector()._method
-    read = list(map(method.reader.texts, batches(texts, len)))
-    return lambda: [method._evidence(words, method._columns, None) is None for words in read]
+    suffix = ".xlsx" if "xlsx" in name else ".csv" if len(texts) > 1 else ".txt"
+    path, table = folder / f"input{suffix}", pandas.DataFrame({"text": texts}).rename_axis("id")
+    if suffix == ".txt":
+        path.write_text(texts[0], "utf-8")
+    else:
+        table.to_excel(path) if suffix == ".xlsx" else table.to_csv(path)
+    output = folder / ("output.html" if "report" in name else "output.xlsx" if "xlsx" in name else "output.csv")
+    if name.startswith("pandas"):
+        engine = "calamine" if "calamine" in name else "openpyxl"
+        copy = (
+            f"import sys, pandas; pandas.read_excel(sys.argv[1], engine={engine!r}).to_excel(sys.argv[2], index=False)"
+        )
+        command = ["-c", copy, path, output]
+    else:
+        command = ["-c", NO_TORCH, "report" if "report" in name else "label", path, "--output", output]
+    return lambda: subprocess.run([sys.executable, *command], check=True, capture_output=True)
 
 
 def pipeline(name: str, texts: list[str], nlp) -> Callable[[], object]:
@@ -91,6 +120,10 @@ def pipeline(name: str, texts: list[str], nlp) -> Callable[[], object]:
         nlp.add_pipe("unsed")
         return lambda: [doc._.emotion for doc in (nlp.pipe(texts) if name == "nlp.pipe" else map(nlp, texts))]
     # The component alone: beside a parser, its share is smaller than the noise between two whole runs.
+    if "mentions" in name:
+        nlp.add_pipe("unsed")
+        docs, mentions = list(nlp.pipe(texts)), nlp.add_pipe("emotion_mentions")
+        return lambda: [len(mentions(doc)._.emotion_mentions) for doc in docs]
     docs = list(nlp.pipe(texts))
     component = nlp.add_pipe("unsed", config={"syntax": "syntax" in name})
     return lambda: [doc._.emotion for doc in component.pipe(docs)]
@@ -111,18 +144,20 @@ def nrclex(texts: list[str], raw: bool) -> Callable[[], object]:
     return run
 
 
-def measure_here(name: str, size: str, folder: Path) -> None:
+def measure_here(name: str, kind: str, count: str, folder: str) -> None:
     if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: 2 if "two cores" in name else 1])
     if name in ("import spacy", "add_pipe and first text"):
         # spaCy imports torch if it can, which would flatter us.
         sys.modules["torch"] = None
-    with (folder / ("novel" if size == "novel" else "sentences")).open(encoding="utf-8") as file:
-        texts = [file.read()] if size == "novel" else [next(file).rstrip("\n") for _ in range(int(size))]
-    run = prepare(name, texts, folder)
-    before, start = peak_megabytes(), cpu_seconds()
+    # English is timed on the translations of the other language's sentences.
+    path = Path(folder, f"{kind}-en" if kind in LANGUAGES and not name.endswith(kind) else kind)
+    with path.open(encoding="utf-8") as file:
+        texts = [file.read()] if kind in WHOLE_TEXTS else [next(file).rstrip("\n") for _ in range(int(count))]
+    run, seconds = prepare(name, texts, Path(folder)), time.perf_counter if "clock" in name else cpu_seconds
+    before, start = peak_megabytes(), seconds()
     run()
-    print(json.dumps([cpu_seconds() - start, peak_megabytes() - before]))
+    print(json.dumps([seconds() - start, peak_megabytes() - before]))
 
 
 def cpu_seconds() -> float:
@@ -152,11 +187,26 @@ def write_inputs(shared: Path, folder: Path) -> None:
             )
             if len(sentences) >= enough:
                 break
-    (folder / "sentences").write_text(
-        "\n".join(random.Random(0).sample(list(sentences), SENTENCES)), "utf-8", "replace"
-    )
+    write_lines(folder / "sentences", random.Random(0).sample(list(sentences), SENTENCES))
+    posts = sorted({row["text"] for path in (shared / "sentences" / "en").iterdir() for row in read_rows(path)})
+    write_lines(folder / "posts", random.Random(0).sample(posts, len(posts)))
+    for lang in LANGUAGES:
+        pairs = [row for row in read_rows(shared / "sentences" / f"{lang}.jsonl.xz") if row.get("en")]
+        write_lines(folder / lang, [pair["text"] for pair in pairs])
+        write_lines(folder / f"{lang}-en", [pair["en"] for pair in pairs])
     novel = read_text(shared / "samples" / "books" / "1342-0.txt")
     (folder / "novel").write_text(novel[slice(*body(novel))], "utf-8")
+    fiction = read_rows(min((shared / "corpus" / "gutenberg").iterdir()))
+    (folder / "book").write_text("\n\n".join(row["text"] for row in fiction)[:5_000_000], "utf-8", "replace")
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    with lzma.open(path, "rt", encoding="utf-8") as lines:
+        return list(map(json.loads, lines))
+
+
+def write_lines(path: Path, texts: list[str]) -> None:
+    path.write_text("\n".join(" ".join(text.split()) for text in texts), "utf-8", "replace")
 
 
 def main() -> None:
@@ -172,35 +222,35 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_inputs(arguments.shared, Path(folder))
 
-        def measure(name: str, size: object) -> list[float]:
-            command = [sys.executable, __file__, "--measure", name, str(size), folder]
+        def measure(name: str, kind: str, count: int) -> list[float]:
+            command = [sys.executable, __file__, "--measure", name, kind, str(count), folder]
             done = subprocess.run(command, env=os.environ | ONE_THREAD, capture_output=True, text=True)
             if done.returncode:
                 raise RuntimeError(done.stderr.strip().splitlines()[-1])
             return json.loads(done.stdout.splitlines()[-1])
 
-        print_head("Interface", "Beside", "Texts", "Seconds", "Peer's", "Time ratio", "At most", "Added MB")
-        for ours, peer, size, target in (row for row in COMPARISONS if arguments.only in row[0] + row[1]):
+        print_head("Interface", "Beside", "Input", "Seconds", "Peer's", "Time ratio", "At most", "Added MB")
+        for ours, peer, kind, count, target in (row for row in COMPARISONS if arguments.only in row[0] + row[1]):
             try:
-                runs = [(measure(ours, size), measure(peer, size)) for _ in range(arguments.repeats)]
+                runs = [(measure(ours, kind, count), measure(peer, kind, count)) for _ in range(arguments.repeats)]
             except RuntimeError as error:
                 print(f"Not measured: {ours} beside {peer}: {error}", file=sys.stderr)
                 continue
             (seconds, megabytes), (peer_seconds, _) = map(min, zip(*runs, strict=True))
-            memory = "" if ours == "unsed label" else round(megabytes)
+            memory = "" if ours.startswith(("unsed label", "unsed report")) else round(megabytes)
             print_row(
                 ours,
                 peer,
-                size if size == "novel" else f"{size:,}",
+                kind if kind in WHOLE_TEXTS else f"{count:,} {'pairs' if kind in LANGUAGES else kind}",
                 *(f"{x:.3g}" for x in (seconds, peer_seconds, seconds / peer_seconds)),
                 target,
                 memory,
             )
-            if size != "novel":
-                rates = {ours: size / seconds, peer: size / peer_seconds} | rates
+            if kind == "sentences":
+                rates = {ours: count / seconds, peer: count / peer_seconds} | rates
     if arguments.json:
         arguments.json.write_text(json.dumps(rates))
 
 
 if __name__ == "__main__":
-    measure_here(*sys.argv[2:4], Path(sys.argv[4])) if sys.argv[1:2] == ["--measure"] else main()
+    measure_here(*sys.argv[2:]) if sys.argv[1:2] == ["--measure"] else main()

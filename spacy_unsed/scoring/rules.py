@@ -1,7 +1,7 @@
 """The rules of context: patterns over the roles of the words, which need no parser.
 
 Every pattern looks a bounded way ahead, so time is linear. Each opens with a single choice of roles, which `re` can
-search for quickly, and looks back from there where it must.
+search for quickly, and looks back from there where it must. Looking up an enum is slow, so busy rules do it once.
 """
 
 from collections.abc import Iterator, Sequence
@@ -54,13 +54,14 @@ _DEGREE = role_pattern(f"{_MODIFIER}{_REST} (?:({_MODIFIER}){_REST}){{0,3}} (?={
 
 def degree(roles: bytes, effects: bytearray) -> Iterator[Change]:
     """To be "terribly happy" is to be happier, and is not terrible."""
+    softener, modifier, intensified = Role.SOFTENER, Effect.MODIFIER, Effect.INTENSIFIED
     for match in _DEGREE.finditer(roles):
         start, end = match.span()
-        yield start, end, Effect.MODIFIER, None
-        if (softener := roles.rfind(Role.SOFTENER, start, end)) >= 0:
-            yield end, end + 1, Effect.SOFTENED, softener
+        yield start, end, modifier, None
+        if softener in match[0]:
+            yield end, end + 1, Effect.SOFTENED, roles.rfind(softener, start, end)
         else:
-            yield end, end + 1, Effect.INTENSIFIED, max(start, match.start(1))
+            yield end, end + 1, intensified, match.start(match.lastindex or 0)
 
 
 _CONTRAST = role_pattern(
@@ -113,7 +114,7 @@ _NEGATION = role_pattern(f"""
     (?:
         # never been so scared; could not be happier
         (?:(?<={one_of(Role.LIMITING_NEGATOR)}) | (?<={one_of(Role.LIMITING_AUXILIARY)}{_PLAIN_NEGATOR}))
-        (?P<limit>
+        (?:
             {_REST} (?:{_BEFORE_LIMIT}{_REST}){{0,5}}
             (?:{one_of(Role.COMPARATIVE)}
             | {one_of(Role.DEGREE)}{_REST} {_FUNCTION}? {one_of(Role.INTENSIFIER)}? {_CONTENT})
@@ -139,18 +140,20 @@ _SUFFIX = role_pattern(f"{one_of(Role.NEGATING_SUFFIX)} (?:(?<={_CONTENT}{_HYPHE
 
 def negation(roles: bytes, effects: bytearray) -> Iterator[Change]:
     """A negator cancels the rest of its clause. To deny something pleasant is itself a complaint."""
+    pleasant, unpleasant, negated = Role.PLEASANT, Role.UNPLEASANT, Effect.NEGATED
     for match in _NEGATION.finditer(roles):
-        start, end = match.span()
-        if match.lastgroup == "limit":
+        (start, end), found, scope = match.span(), match[0], match.start("scope")
+        if scope < 0:
             yield start, end - 1, Effect.MODIFIER, None
             if effects[end - 1] == Effect.UNREAL:
                 yield end - 1, end, Effect.NONE, None
             continue
-        yield match.start("scope"), end, Effect.NEGATED, start
-        if roles.find(Role.UNPLEASANT, start, end) >= 0:
+        if scope < end:
+            yield scope, end, negated, start
+        if unpleasant in found:
             yield start, start + 1, Effect.MODIFIER, None
-        elif not effects[start] and (denied := roles.find(Role.PLEASANT, start, end)) >= 0:
-            yield start, start + 1, Effect.DENIAL, denied
+        elif pleasant in found and not effects[start]:
+            yield start, start + 1, Effect.DENIAL, start + found.index(pleasant)
     for match in _SUFFIX.finditer(roles):
         cue = match.start()
         yield cue - 2 if roles[cue - 1] == Role.HYPHEN else cue - 1, cue, Effect.NEGATED, cue

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
+from itertools import filterfalse
 
 from ..language.cues import Spelling
 
@@ -12,7 +13,7 @@ MOST_CLITICS, MOST_PARTS = 2, 3
 
 
 def unaccented(word: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+    return "".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFD", word)))
 
 
 class WordForms:
@@ -50,13 +51,15 @@ class WordForms:
             return word
         if not self._spelling.accents:
             return None
+        if word.isascii():
+            return self._by_plain.get(word)
         plain = self.plain(word)
         return plain if plain in self._ranks else self._by_plain.get(plain)
 
     def _with_clitics(self, word: str, most: int) -> list[str]:
         if known := self._known(word):
             return [known]
-        for clitic in self._spelling.clitics if most else ():
+        for clitic in self._spelling.clitics if most and word.endswith(self._spelling.clitics) else ():
             verb = word.removesuffix(clitic)
             if SHORTEST_VERB <= len(verb) < len(word) and (parts := self._with_clitics(verb, most - 1)):
                 return [*parts, clitic]

@@ -13,7 +13,7 @@ from .phrases import Phrases
 from .spelling import MARKS, MAX_WORD, Speller
 
 _PIECES = 2**16
-_COMMON = 30_000
+_COMMON = 40_000
 """Words whose codes are worked out in advance."""
 
 
@@ -110,10 +110,13 @@ class Lexicon:
 
     def common_spellings(self) -> tuple[list[str], Codes]:
         """The commonest plain words, in lower case and with a capital, and what `encode` gives for them."""
-        words = [word for word in self.names[:_COMMON] if word.isascii() and word.isalpha() and word.islower()]
-        words = [word for word in words if self.speller.is_plain(word, True) and word not in self._cased]
+        words = [
+            word
+            for word in filter(str.isalpha, self.names[:_COMMON])
+            if word not in self._cased and self.speller.is_plain(word, True) and _has_capital(word)
+        ]
         codes = np.fromiter(map(self.rows.__getitem__, words), np.uint32) << CASE_BITS
-        return [*words, *map(str.title, words)], np.concatenate((codes | LOWER, codes | TITLE))
+        return [*words, *map(str.capitalize, words)], np.concatenate((codes | LOWER, codes | TITLE))
 
     def words(self, run: str) -> list[tuple[str, int]]:
         """Each word and mark of a run, with its code."""
@@ -148,7 +151,7 @@ class Lexicon:
         assert self.forms
         if word in self.rows or word.lower() in self.rows or len(word) > MAX_WORD or not word.isalpha():
             return [word]
-        return self.forms.read(word, lambda lower: self.find(lower) != UNKNOWN)
+        return self.forms.read(word, lambda lower: self._stem_row(lower) != UNKNOWN)
 
     def _forms(self, word: str, lang: str) -> list[str]:
         if pack_for(lang).suffixes or not self.stemmer or word != word.lower():
@@ -158,3 +161,8 @@ class Lexicon:
 
     def _own_row(self, word: str) -> int:
         return self.rows.get(word) or self.add((word,))
+
+
+def _has_capital(word: str) -> bool:
+    """Whether it is in lower case, and can be written with a capital. Not so in Hindi, or for "ßa"."""
+    return word.islower() and word.capitalize().lower() == word != word.capitalize()

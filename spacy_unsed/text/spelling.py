@@ -27,6 +27,7 @@ _ADDRESS = (
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ`´", "'") | dict.fromkeys("\u00ad\u200b\u2060\ufeff"))
 _SLICE = 500
 _SYMBOL = re.compile(r"[+$%&*=@^~£€]|(?<=\w)#|\d+")
+_JOINED_WORDS = re.compile(f"{_LETTERS}'{_LETTERS}")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _STRETCH = re.compile(r"(.)\1\1+")
 _ECHO = re.compile(r"(..)\1{2,}")
@@ -59,10 +60,8 @@ class Speller:
         self._undotted_pieces = _without_groups(f"{literal}|{rest}")
 
     def is_plain(self, word: str, known: bool) -> bool:
-        """Whether `split` is sure to leave these letters, in lower case, as they are. A quick test, for speed."""
-        if word in self._unusual or _STRETCH.search(word):
-            return False
-        return known or (word.isascii() and not _ends_in_repeat(word))
+        """Whether `read` is sure to leave these letters, in lower case, as they are. A quick test, for speed."""
+        return word not in self._unusual and not _STRETCH.search(word) and (known or not _ends_in_repeat(word))
 
     def split(self, run: str, ranks: Mapping[str, int] | None = None) -> list[str]:
         """The words, emoji, emoticons and marks in `run`, with their case.
@@ -79,9 +78,9 @@ class Speller:
             run = "".join([unicodedata.normalize("NFKC", run[i : i + _SLICE]) for i in range(0, len(run), _SLICE)])
         elif run.isalpha():
             return [run]
-        # Names in the possessive are many, and this way each is read as the name that has come before.
-        if run.endswith("'s") and run[:-2].isalpha() and run.lower().replace("'", "") not in self.respellings:
-            return [run[:-2], "s"]
+        # Each of "l'eau" and "Jane's" is rare, but their parts have come before.
+        if "'" in run and _JOINED_WORDS.fullmatch(run) and run.replace("'", "").lower() not in self.respellings:
+            return self._apart(run)
         pattern = self._pieces if "." in run or "/" in run or "@" in run else self._undotted_pieces
         return pattern.findall(run.replace("`", "'"))
 
@@ -108,10 +107,7 @@ class Speller:
         if respelt := self.respellings.get(lower.replace("'", "")):
             return [respelt[0].title() if text[0].isupper() else respelt[0], *respelt[1:]]
         if "'" in text:
-            head, *rest = text.split("'", 3)
-            if rest[0] in ("t", "T") and lower.startswith("n'", len(head) - 1) and "nt" in self.respellings:
-                head, rest[0] = head[:-1], "nt"
-            return [word for part in (head, *rest) if part for word in self._words(part.replace("'", ""), ranks)]
+            return [word for part in self._apart(text) for word in self._words(part, ranks)]
         if ranks is None:
             return [text]
         if plain := _unstretched(lower, ranks):
@@ -123,6 +119,12 @@ class Speller:
             if len(parts) > 1:
                 return [word for part in parts for word in self._words(part.lower(), ranks)]
         return [text]
+
+    def _apart(self, text: str) -> list[str]:
+        head, *rest = text.split("'", 3)
+        if rest[0] in ("t", "T") and head[-1:] in ("n", "N") and "nt" in self.respellings:
+            head, rest[0] = head[:-1], "nt"
+        return [part.replace("'", "") for part in (head, *rest) if part]
 
     def _face(self, text: str) -> str:
         if text in self.emoticons:
