@@ -154,6 +154,12 @@ def test_the_train_command(labelled, tmp_path):
     assert labelled_rows.splitlines()[1].split(",")[1] == "post"
 
 
+def test_train_names_the_wrong_language(tmp_path):
+    rows = "text,label\nIch bin heute so glücklich und froh,joy\nDas ist nicht gut und ich bin traurig,sadness\n"
+    assert "2 texts seem to be in German" in run("train", "-o", tmp_path, input=rows).stderr
+    assert "seem" not in run("train", "-o", tmp_path, "--lang", "de", input=rows).stderr
+
+
 def test_evaluate_maps_labels_and_writes_the_wrong_rows(tmp_path):
     rows = "text,label\nI am glad,Happy\nA little uneasy,happy\nI am absolutely furious,cheerful\nA table,none\n"
     options = ["--map", "joy=happy,cheerful", "--map", "neutral=none", "--errors", tmp_path / "wrong.jsonl"]

@@ -1,5 +1,6 @@
 """`unsed train`"""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -8,10 +9,13 @@ from typer import Option
 
 from ..files.sheets.sheet import cell_text
 from ..files.terminal import as_table, note, printable
+from ..methods.choosing import make_method
 from ..methods.fitting.fitter import FOLDS, Fitter
-from ..scoring.metrics import evaluate
+from ..methods.other_languages import LANG_OPTION, advice, other_languages
+from ..scoring.metrics import Evaluation, evaluate
 from ..settings import Settings
 from ..tables.folder import Tables, save_files
+from ..text.batching import batches
 from ..training.builder import require_folder
 from .inputs import Source
 from .labelled import LabelColumn, LabelMap, label_reader, labelled_table
@@ -51,20 +55,31 @@ def train(
     written = [(text, label) for text, label in rows if text.strip()]
     texts, labels = ([row[i] for row in written if row[1]] for i in range(2))
     note(sheet.tally(len(texts), len(rows) - len(written), {"with no true label": len(written) - len(texts)}))
-    fitter = Fitter(Tables.load(tables, lang), settings, texts, labels)
+    loaded = Tables.load(tables, lang)
+    fitter = Fitter(loaded, settings, texts, labels)
+    if found := _other_languages(loaded, texts):
+        note(advice(found, loaded.lang, LANG_OPTION))
     before, after = (evaluate(fitter.truth, answers) for answers in (fitter.untrained(), fitter.cross_validated()))
-    fitted = fitter.tables()
-    save_files(fitted.files, output)
+    save_files(fitter.tables().files, output)
+    typer.echo(printable(_figures(before, after, len(texts))))
+    note(f"Wrote {output}. Use it with --tables {output}" + (" --method encoder." if method == "encoder" else "."))
 
+
+def _other_languages(tables: Tables, texts: list[str]) -> Counter[str]:
+    plain = make_method(tables.changed(head=None, settings={}), Settings())
+    found = (other_languages(plain.texts(batch), batch.__getitem__, tables.lang) for batch in batches(texts, len))
+    return sum(found, Counter())
+
+
+def _figures(before: Evaluation, after: Evaluation, rows: int) -> str:
     figures = [
         [label, measures["support"], f"{before.per_label[label]['f1']:.3f}", f"{measures['f1']:.3f}"]
         for label, measures in after.per_label.items()
     ]
-    figures.append(["Macro-F1", len(texts), f"{before.macro_f1:.3f}", f"{after.macro_f1:.3f}"])
-    figures.append(["Accuracy", len(texts), f"{before.accuracy:.3f}", f"{after.accuracy:.3f}"])
-    typer.echo(printable(as_table(["", "rows", "F1 before", "F1 after"], figures)))
+    figures.append(["Macro-F1", rows, f"{before.macro_f1:.3f}", f"{after.macro_f1:.3f}"])
+    figures.append(["Accuracy", rows, f"{before.accuracy:.3f}", f"{after.accuracy:.3f}"])
     low, high = after.interval
-    typer.echo(
-        f"\nAfter is cross-validated in {FOLDS} folds. Its macro-F1 has a 95% interval of {low:.3f} to {high:.3f}."
+    return (
+        as_table(["", "rows", "F1 before", "F1 after"], figures)
+        + f"\n\nAfter is cross-validated in {FOLDS} folds. Its macro-F1 has a 95% interval of {low:.3f} to {high:.3f}."
     )
-    note(f"Wrote {output}. Use it with --tables {output}" + (" --method encoder." if method == "encoder" else "."))

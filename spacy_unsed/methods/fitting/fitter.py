@@ -96,9 +96,8 @@ class Fitter:
         for fold in range(min(FOLDS, len(order))):
             held = order[fold::FOLDS]
             weights = fit_weights(self._problem, np.delete(self._all, held))
-            answers[held] = self._decide(
-                held, weights["shares"], self._problem.gains(weights, np.arange(len(self._rows)))
-            )
+            gains = self._problem.gains(weights, np.arange(len(self._rows)))
+            answers[held] = self._decide(held, weights["shares"], gains)
         return list(answers.tolist())
 
     def _decide(self, texts: NDArray[np.intp], shares: Floats, gains: Floats) -> list[str]:
