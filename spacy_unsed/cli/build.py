@@ -1,11 +1,11 @@
 """`unsed build`"""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from ..analysis.jobs import usable_cores
 from ..files.sheets.sheet import Hints
 from ..files.streams import read_text
 from ..files.terminal import note
@@ -65,7 +65,6 @@ def build(
     found = Corpus.find(corpus, Hints(column, None, header, quotes, encoding), note)
     # Tables that an earlier build left inside the corpus's folder are no part of the corpus.
     found.files = [path for path in found.files if path.resolve() != (output / MANIFEST).resolve()]
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     found = found.without_damaged(note) if skip_damaged else found
     tables = Build(
         found,
@@ -79,7 +78,7 @@ def build(
         credit=read_text(credit).strip() if credit else "",
         encoder=encoder,
         sentences=sentences,
-        jobs=jobs or cores,
+        jobs=jobs or usable_cores(),
         scheduler=scheduler,
         cache=cache,
         progress=True,
