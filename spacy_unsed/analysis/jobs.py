@@ -25,7 +25,7 @@ from .labelling import Labelled, label_texts
 
 USUAL_JOBS = 4
 """More would only wait for the reading and writing."""
-SECONDS_ALONE = 0.3
+SECONDS_ALONE = 0.2
 """Workers start only once the labelling has taken this long, so that a small input needs none."""
 BATCHES_AHEAD = 4
 """What each worker is given before it has answered."""

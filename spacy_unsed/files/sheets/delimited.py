@@ -137,7 +137,7 @@ def read_delimited(path: Path, format: str, hints: Hints, encoding: str) -> Shee
 
 
 def write_delimited(stream: IO[str], blocks: Iterable[Block], delimiter: str, own_cells: int) -> None:
-    """As `csv.writer` does, in a fifth of the time. The first `own_cells` came from such a file, and go back as is."""
+    """As `csv.writer` does, but faster. The first `own_cells` came from such a file, and go back as is."""
     for block in blocks:
         lines = map(delimiter.join, zip(*_spelt_columns(block, delimiter, own_cells), strict=True))
         # A row of one blank cell would pass for no row.

@@ -1,4 +1,4 @@
-"""Writing a new workbook. XlsxWriter makes all of it but the cells, for which it takes five times as long."""
+"""Writing a new workbook. XlsxWriter makes all of it but the cells, for which it takes several times as long."""
 
 import json
 import math
@@ -26,8 +26,8 @@ MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384
 COLUMN_WIDTH = 20
 SHEET_PART = "xl/worksheets/sheet1.xml"
-COMPRESSION = 3
-"""zlib's default takes three times as long, for a file that is a tenth smaller."""
+COMPRESSION = 2
+"""zlib's default takes three times as long, for a file that is an eighth smaller."""
 
 _HEADER = "header"
 _STYLES: dict[Any, dict[str, Any]] = {
