@@ -159,11 +159,8 @@ def _is_lone_header(cell: str, row: Row, below: Sequence[Row]) -> bool | None:
     widths = [len(_filled(other)) for other in below]
     if is_blank(row[0]):
         # pandas leaves its index unnamed.
-        return (
-            True
-            if next((cell_text(other[0]) for other in below if other), "0") == "0" or _stands_out(row, below)
-            else None
-        )
+        is_index = [cell_text(cell) for cell in _cells_under(0, below[:1])] in ([], ["0"])
+        return True if is_index or _stands_out(row, below) else None
     if widths and min(widths[:2]) > 1:
         return None
     if _is_brief(cell) or _PROMPT.fullmatch(cell):
