@@ -82,7 +82,7 @@ def test_the_fast_ways_of_reading_change_no_word(detector, text):
     assert (detector._method.reader._reader._cache.texts([text])[:-1] >> 2).tolist() == list(map(lexicon.find, words))
 
 
-@pytest.mark.parametrize("settings", [{}, {"lang": "de"}, {"overrides": {"joy": ["Apple", "New Day"]}}])
+@pytest.mark.parametrize("settings", [{}, {"lang": "de"}, {"lang": "pt"}, {"overrides": {"joy": ["Apple", "New Day"]}}])
 def test_the_spellings_that_are_read_in_advance_have_their_own_codes(settings):
     reader = Detector(**settings)._method.reader
     words, codes = reader.lexicon.common_spellings()

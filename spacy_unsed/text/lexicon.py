@@ -101,7 +101,7 @@ class Lexicon:
     def encode(self, run: str) -> Sequence[int]:
         """The codes of a run's words and marks."""
         # Most runs are one word and nothing else.
-        if run.isalpha() and (run.isascii() or run.lower() in self.rows):
+        if run.isalpha() and run.isascii():
             return self._encode_piece(run)
         codes: list[int] = []
         for piece in self.speller.pieces(run):
@@ -110,17 +110,22 @@ class Lexicon:
 
     def common_spellings(self) -> tuple[list[str], Codes]:
         """The commonest plain words, in lower case and with a capital, and what `encode` gives for them."""
-        words = [
-            word
-            for word in filter(str.isalpha, self.names[:_COMMON])
-            if word not in self._cased and self.speller.is_plain(word, True) and _has_capital(word)
-        ]
+        words = [word for word in self.names[:_COMMON] if word.isalpha() and word.islower() and self._is_plain(word)]
         codes = np.fromiter(map(self.rows.__getitem__, words), np.uint32) << CASE_BITS
         return [*words, *map(str.capitalize, words)], np.concatenate((codes | LOWER, codes | TITLE))
 
     def words(self, run: str) -> list[tuple[str, int]]:
         """Each word and mark of a run, with its code."""
         return self._coded(self._split(run))
+
+    def _is_plain(self, word: str) -> bool:
+        """Whether a known word is read as itself, with a capital too. Not so "nº", nor one that starts with "ß"."""
+        if word in self._cased or not self.speller.is_plain(word, True):
+            return False
+        if word.isascii():
+            return True
+        capital = word.capitalize()
+        return capital.lower() == word != capital and all(self.speller.pieces(w) == [w] for w in (word, capital))
 
     def _split(self, run: str) -> list[str]:
         return [word for piece in self.speller.pieces(run) for word in self._read(piece)]
@@ -161,8 +166,3 @@ class Lexicon:
 
     def _own_row(self, word: str) -> int:
         return self.rows.get(word) or self.add((word,))
-
-
-def _has_capital(word: str) -> bool:
-    """Whether it is in lower case, and can be written with a capital. Not so in Hindi, or for "ßa"."""
-    return word.islower() and word.capitalize().lower() == word != word.capitalize()
