@@ -159,6 +159,12 @@ def test_a_feeling_that_is_asked_about_or_foretold_is_only_possible(nlp, text, k
     assert [mention.kind for mention in nlp(text)._.emotion_mentions] == kinds
 
 
+def test_a_preposition_is_no_cue(nlp):
+    doc = nlp("i liked that it looked sort of like a tuxedo, i wore it one time and received so many compliments.")
+    assert "like" in [token.text for token in doc if token._.emotion == "joy"]
+    assert [mention.cue.text for mention in doc._.emotion_mentions if mention.kind == "named"] == ["liked"]
+
+
 def test_an_event_is_the_cause_of_the_feeling_that_it_implies(nlp):
     [mention] = nlp("We drove home, and my dog died yesterday.")._.emotion_mentions
     assert (mention.emotion, mention.kind) == ("sadness", "implied")

@@ -61,6 +61,9 @@ def find_cues(doc: Doc, words: ScoredWords, lists: WordLists) -> Iterator[Cue]:
         span = _whole_words(span)
         # The last word of "grief-stricken" says how it is used.
         word = core.root if span.end <= core.end or negator is not None else span[-1]
+        # The "like" of "it looks like a tuxedo" is no liking.
+        if word.dep_ in ("prep", "mark") and word.pos_ in ("ADP", "SCONJ") and len(span) == 1:
+            continue
         if not (_is_endearment(word, lists) or _is_speech_tag(word, lists) or _is_repeated(word)):
             covered = span.end
             yield Cue(span, word, core if is_idiom else None, label, float(alone.scores[place, label]), is_strong)
