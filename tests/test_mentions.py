@@ -246,6 +246,18 @@ def test_mentions_survive_storage_and_processes(nlp):
         assert described(copy) == described(doc)
 
 
+def test_a_batch_gives_what_each_doc_would_and_loses_only_a_faulty_one(nlp):
+    other = load(("unsed", {"emotions": ["nervousness", "joy"]}))
+    texts = [STORY, "", "It rained.", "I hate the zip, and my dog died.", STORY]
+    makers = [nlp, nlp, nlp, nlp, other]
+    expected = [described(maker(text)) for maker, text in zip(makers, texts, strict=True)]
+    docs = [maker(text, disable=["emotion_mentions"]) for maker, text in zip(makers, texts, strict=True)]
+    component, faulty = other.get_pipe("emotion_mentions"), []
+    assert list(map(described, component.pipe(docs * 2))) == expected * 2
+    component.set_error_handler(lambda name, pipe, docs, error: faulty.extend(doc.text for doc in docs))
+    assert len(list(component.pipe([*docs, nlp.make_doc("Unread."), *docs]))) == 10 and faulty == ["Unread."]
+
+
 SPAWNING = """
 import multiprocessing, sys, spacy
 if __name__ == "__main__":

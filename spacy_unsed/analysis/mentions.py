@@ -2,22 +2,21 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib.util import find_spec
-from itertools import groupby, tee
+from itertools import groupby, repeat, tee
 from typing import NamedTuple
 
 from spacy.language import Language
-from spacy.tokens import Doc
 
 from ..errors import UnsedError
 from ..files.books import Stretch
 from ..language.pack import pack_for
+from ..mentions.carriers import ScoredDoc, scored_docs
 from ..mentions.finding import INSTALL_PARSER, Finder, Found
 from ..mentions.lists import lists_for
 from ..mentions.pieces import Piece, pieces_of
 from ..pipeline.component import EmotionComponent
 from ..pipeline.mentions import EmotionMentions
 from ..results.record import record_name
-from ..results.words import ScoredWords
 from ..settings import Settings
 from ..text.batching import batches
 from .analyser import Analyser
@@ -71,25 +70,19 @@ def mentions_of(
     characters: Mapping[str, str] | None = None,
     *,
     books: bool = False,
-    progress: Callable[[Iterable[Doc]], Iterable[Doc]] = iter,
+    progress: Callable[[Iterable[ScoredDoc]], Iterable[ScoredDoc]] = iter,
 ) -> Iterator[list[MentionRecord]]:
     """For each text, of any length, its mentions in order. The analyser's pipeline must have a parser.
 
     `characters` is from `read_characters`. In `books`, a feeling with no experiencer is not taken for the writer's.
     """
-    lists, record = lists_for(analyser.component.lang), record_name(analyser.component.extension)
+    lists = lists_for(analyser.component.lang)
     pieces, ahead = tee(_numbered_pieces(texts, analyser))
-    spare = _UNUSED_FACTORIES if analyser.component.method.needs_docs else (*_UNUSED_FACTORIES, "lemmatizer")
-    unused = [name for name, factory in analyser.nlp.pipe_factories.items() if factory in spare]
-    docs = (
-        doc
-        for batch in batches((piece.text for _, _, piece in ahead), len, BATCH_CHARACTERS)
-        for doc in analyser.nlp.pipe(map(analyser.tokenise, batch), disable=unused)
-    )
+    docs = _parsed((piece.text for _, _, piece in ahead), analyser)
     for (_, text), parsed in groupby(zip(pieces, progress(docs), strict=True), lambda pair: pair[0][:2]):
         finder = Finder(lists, characters or {})
-        for (_, _, piece), doc in parsed:
-            finder.read(doc, ScoredWords(doc, record), piece.place)
+        for (_, _, piece), scored in parsed:
+            finder.read(scored, piece.place)
         yield [_record(found, text) for found in finder.finish(text, books)]
 
 
@@ -103,6 +96,14 @@ def book_mentions(nlp: Language, text: str) -> list[MentionRecord]:
     detector = detectors.get(finder.detector or Settings.extension) or list(detectors.values())[-1]
     [records] = mentions_of(Analyser(nlp, detector), [text], finder.characters, books=True)
     return records
+
+
+def _parsed(texts: Iterable[str], analyser: Analyser) -> Iterator[ScoredDoc]:
+    spare = _UNUSED_FACTORIES if analyser.component.method.needs_docs else (*_UNUSED_FACTORIES, "lemmatizer")
+    unused = [name for name, factory in analyser.nlp.pipe_factories.items() if factory in spare]
+    for batch in batches(texts, len, BATCH_CHARACTERS):
+        docs = list(analyser.nlp.pipe(map(analyser.tokenise, batch), disable=unused))
+        yield from scored_docs(docs, repeat(record_name(analyser.component.extension)))
 
 
 def _numbered_pieces(texts: Iterable[str], analyser: Analyser) -> Iterator[tuple[int, str, Piece]]:

@@ -3,20 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
 from spacy.tokens import Doc, Span, Token
 
-from ..language.roles import CHARGED, NEGATORS, Role, flags, last_of_phrase
+from ..language.roles import CHARGED, NEGATORS, flags, last_of_phrase
 from ..results.words import ScoredWords
 from ..scoring.effects import Effect, cue_of
+from .carriers import ScoredDoc
 from .lists import WordLists
 from .syntax import child, following
 
-PLAINNESS = 2.5
-"""A word that names no feeling must have this many times the strength that is enough to label a short text."""
-
-_NO_FEELING = (Effect.MODIFIER, Effect.UNREAL, Effect.NAME, Effect.FOREIGN)
-_ONLY_QUALIFIES = flags(Role.CONDITION, Role.WISH, Role.INTENSIFIER, Role.SOFTENER, Role.HONORIFIC, Role.JOINED)
 _IS_NEGATOR = flags(*NEGATORS)
 _IS_CHARGED = flags(*CHARGED)
 
@@ -32,19 +27,12 @@ class Cue(NamedTuple):
     label: int
     score: float
     is_strong: bool
-    """Whether it is enough for a mention even if it names no feeling."""
 
 
-def find_cues(doc: Doc, words: ScoredWords, lists: WordLists) -> Iterator[Cue]:
-    pooling, alone = words.header.pooling, words.each_word
-    places = np.flatnonzero(pooling.reaches(alone.scores).any(axis=1) & (alone.winners < len(pooling.labels)))
-    if not len(places):
-        return
-    strong = pooling.carried(np.divide(words.vectors[places], PLAINNESS, dtype=np.float32)) < len(pooling.labels)
+def find_cues(scored: ScoredDoc, lists: WordLists) -> Iterator[Cue]:
+    doc, words, carriers = scored
     covered = 0
-    for place, label, is_strong in zip(places.tolist(), alone.winners[places].tolist(), strong.tolist(), strict=True):
-        if words.effects[place] in _NO_FEELING or _ONLY_QUALIFIES[words.roles[place]]:
-            continue
+    for place, label, score, is_strong in carriers:
         negator, main = _negation(words, place)
         is_idiom = last_of_phrase(words.roles, main) > main and bool(_IS_CHARGED[words.roles[main]])
         text = words.text[words.offsets[main] : words.offsets[main] + words.lengths[main]].lower()
@@ -66,7 +54,7 @@ def find_cues(doc: Doc, words: ScoredWords, lists: WordLists) -> Iterator[Cue]:
             continue
         if not (_is_endearment(word, lists) or _is_speech_tag(word, lists) or _is_repeated(word)):
             covered = span.end
-            yield Cue(span, word, core if is_idiom else None, label, float(alone.scores[place, label]), is_strong)
+            yield Cue(span, word, core if is_idiom else None, label, score, is_strong)
 
 
 def _negation(words: ScoredWords, place: int) -> tuple[int | None, int]:

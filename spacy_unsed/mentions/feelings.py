@@ -3,11 +3,12 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Span, Token
 
 from ..language.emotions import bundled_catalogue
 from ..results.words import ScoredWords
 from .assertion import is_denied, is_only_possible
+from .carriers import ScoredDoc
 from .constructions import Kind, Parts
 from .cues import Cue, find_cues
 from .expressions import idiom_parts, named_parts, unnamed_parts
@@ -24,11 +25,12 @@ class Feeling(NamedTuple):
     parts: Parts
 
 
-def find_feelings(doc: Doc, words: ScoredWords, lists: WordLists) -> list[Feeling]:
+def find_feelings(scored: ScoredDoc, lists: WordLists) -> list[Feeling]:
+    doc, words, _ = scored
     labels = words.header.pooling.labels
     named: list[Feeling] = []
     others: list[Cue] = []
-    for cue in find_cues(doc, words, lists):
+    for cue in find_cues(scored, lists):
         is_users = labels[cue.label] not in bundled_catalogue().seeds
         if parts := idiom_parts(cue.idiom, lists) if cue.idiom else named_parts(cue.word, lists, is_users):
             if not is_denied(cue.word, parts.experiencer, lists):

@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span
 
 from ..errors import UnsedError
 from ..files.books import Stretch
-from ..results.words import ScoredWords
+from .carriers import ScoredDoc
 from .constructions import UNNAMED, Kind
 from .feelings import Feeling, find_feelings
 from .lists import WordLists
@@ -55,15 +55,17 @@ class Finder:
         self._references: list[Reference] = []
         self._sayings: list[Saying] = []
 
-    def read(self, doc: Doc, words: ScoredWords, place: Callable[[int], int] | None = None) -> None:
+    def read(self, scored: ScoredDoc, place: Callable[[int], int] | None = None) -> None:
         """Takes the next piece. `place` turns an offset in it into one in the text, unless it is the whole text."""
+        doc, words, carriers = scored
         if len(doc) and not (doc.has_annotation("DEP") and doc.has_annotation("POS")):
             raise UnsedError(
                 f"Mentions need a tagger and a parser earlier in the pipeline. Run `{INSTALL_PARSER}`, and start from "
                 'spacy.load("en_core_web_sm"), or give a command --pipeline en_core_web_sm.'
             )
         doc = with_short_sentences(doc)
-        self._pending += [self._plain(feeling, place or int) for feeling in find_feelings(doc, words, self._lists)]
+        feelings = find_feelings(ScoredDoc(doc, words, carriers), self._lists)
+        self._pending += [self._plain(feeling, place or int) for feeling in feelings]
         if place or self._needs_people(doc, words.text):
             references, sayings = find_references(doc, self._lists, place or int)
             self._references += references

@@ -1,18 +1,21 @@
 """The `emotion_mentions` component."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
 from ..errors import UnsedError
+from ..mentions.carriers import scored_docs
 from ..mentions.cast import Characters, read_characters
 from ..mentions.finding import Finder
 from ..mentions.lists import lists_for
 from ..mentions.stored import register_mentions, store_mentions
 from ..results.record import keys_of, record_name
-from ..results.words import ScoredWords
 from ..settings import Settings
+from ..text.batching import batches
+from .component import BATCH_DOCS, BATCH_TOKENS
 
 
 class EmotionMentions(Pipe):
@@ -25,10 +28,24 @@ class EmotionMentions(Pipe):
         register_mentions()
 
     def __call__(self, doc: Doc) -> Doc:
-        finder, words = Finder(lists_for(self.lang), self.characters), ScoredWords(doc, self._record(doc))
-        finder.read(doc, words)
-        store_mentions(doc, words.text, finder.finish(words.text))
+        self._annotate([doc])
         return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = BATCH_DOCS) -> Iterator[Doc]:
+        for batch in batches(stream, len, BATCH_TOKENS, min(batch_size, BATCH_DOCS)):
+            try:
+                self._annotate(batch)
+            except Exception:
+                # As in the detectors, the error handler gets only the Docs at fault.
+                yield from super().pipe(batch)
+            else:
+                yield from batch
+
+    def _annotate(self, docs: Sequence[Doc]) -> None:
+        for scored in scored_docs(docs, map(self._record, docs)):
+            finder, text = Finder(lists_for(self.lang), self.characters), scored.words.text
+            finder.read(scored)
+            store_mentions(scored.doc, text, finder.finish(text))
 
     def _record(self, doc: Doc) -> str:
         """Where the results are: those of `unsed`, or else of whichever detector ran first."""
