@@ -16,7 +16,7 @@ vars:
   # A pipeline to build on, such as en_core_web_sm.
   base: ""
   lang: "en"
-  version: "0.1.0"
+  version: "0.2.0"
   # For the `bundle` workflow.
   bundle_corpus: "corpus"
   # Each file or folder in this one, and in the corpus, is a source of sentences for the teacher.
