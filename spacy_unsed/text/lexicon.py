@@ -26,7 +26,9 @@ class _PieceCodes(dict[str, tuple[int, ...]]):
     def __missing__(self, piece: str) -> tuple[int, ...]:
         if len(self) > _PIECES:
             self.clear()
-        codes = self[piece] = self._encode(piece)
+        codes = self._encode(piece)
+        if len(piece) <= MAX_WORD:
+            self[piece] = codes
         return codes
 
 
