@@ -100,6 +100,8 @@ def described(target):
         ("I was happy at first but now I hate it.", "happy", "I", None),
         ("I think the ads are annoying.", "annoying", "I", "the ads"),
         ("She gave a sigh.", "sigh", "She", None),
+        ("Tom gave her a smile.", "smile", "Tom", None),
+        ("Tom caused a laugh.", "laugh", None, "Tom"),
         ("He could not hide the anger he felt at the delay.", "anger", "he", "at the delay"),
     ],
 )

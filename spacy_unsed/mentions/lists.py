@@ -66,6 +66,7 @@ class WordLists:
     meeting_verbs: Words
     dying_verbs: Words
     feel: Words
+    give: Words
     thinking_verbs: Words
     calling_verbs: Words
     speech_verbs: Words

@@ -8,7 +8,6 @@ from .lists import WordLists
 from .syntax import (
     NOMINAL,
     OBJECTS,
-    PREDICATES,
     SUBJECTS,
     VERBAL,
     antecedent,
@@ -36,30 +35,18 @@ def noun_parts(word: Token, lists: WordLists) -> Parts:
         return Parts(kind, owner, rest_of_clause(aside.head, aside.left_edge.i, aside.right_edge.i + 1))
     holder, giver = holder_of(word, lists)
     feeler = antecedent(owner, lists) if owner else holder
-    if kind is Kind.SHOWN and not feeler and (person := person_behind(giver, lists)):
-        # Whoever "gives a sigh" or "raises a smile" at no one shows it.
+    if kind is Kind.SHOWN and first.head.lower_ in lists.give and (person := person_behind(giver, lists)):
+        # Whoever "gives her a smile" smiles, unlike whoever "causes a laugh".
         feeler, giver = person, None
     cause = complement(word, lists)
     if cause and feeler and cause.start == feeler.head.i:
         cause = None
-    verb = _relative_verb(word, lists) or child(word.head.head, "relcl")
+    # "The joy she felt at the news".
+    verb = child(word, "relcl") or child(word.head.head, "relcl")
     if not cause and verb and verb.lower_ in lists.having_verbs:
         cause = complement(verb, lists)
     cause = cause or as_cause(giver, word, lists) or reason(word, lists)
     return Parts(kind, feeler, cause, voiced=first.dep_ in ("attr", "ROOT") and not child(first.head, "expl"))
-
-
-def _relative_verb(noun: Token, lists: WordLists) -> Token | None:
-    """The "felt" of "the joy she felt at the news", which the parser often hangs elsewhere for want of a "that"."""
-    after = following(noun)
-    if (
-        after
-        and after.dep_ == "nsubj"
-        and after.head.lower_ in lists.feel
-        and not child(after.head, *OBJECTS, *PREDICATES)
-    ):
-        return after.head
-    return child(noun, "relcl")
 
 
 def _aside(noun: Token) -> Token | None:
@@ -85,7 +72,7 @@ def holder_of(noun: Token, lists: WordLists) -> tuple[Token | None, Token | None
             noun = first_conjunct(noun.head.head)
     label, head = noun.dep_, noun.head
     owner = child(noun, "poss")
-    if (verb := _relative_verb(noun, lists)) and (found := _through_verb(verb, lists))[0]:
+    if (verb := child(noun, "relcl")) and (found := _through_verb(verb, lists))[0]:
         return found
     if label == "dobj":
         feeler, giver = _through_verb(head, lists)
