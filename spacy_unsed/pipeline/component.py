@@ -2,17 +2,15 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from configparser import Error as ConfigError
 from contextlib import suppress
 from dataclasses import asdict, replace
-from itertools import groupby
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import srsly
 from spacy.language import Language
-from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import load_config
@@ -27,20 +25,17 @@ from ..results.record import record_name, store, write_header
 from ..scoring.metrics import evaluate
 from ..settings import OntologySettings, Settings
 from ..tables.folder import ReadFile, save_files
-from ..text.batching import batches
 from ..text.reading import Tokens
+from .batched import BatchedPipe
 
 FORMAT = 2
 SETTINGS = "settings.json"
-BATCH_TOKENS = 40_000
-BATCH_DOCS = 128
-"""Holding more Docs at once sets off Python's garbage collector, which then costs more than the scoring."""
 
 S = TypeVar("S", Settings, OntologySettings)
 
 
 # Generic comes first because Pipe, in early releases of spaCy 3.8, hides the hooks of the bases after it.
-class EmotionComponent(Generic[S], Pipe):
+class EmotionComponent(Generic[S], BatchedPipe):
     """A method in a pipeline. A subclass says where its model comes from, and how it is saved."""
 
     source_setting: ClassVar[str]
@@ -57,21 +52,6 @@ class EmotionComponent(Generic[S], Pipe):
         register_extensions(settings.extension, self.has_tree)
         if not lazy:
             self.load()
-
-    def __call__(self, doc: Doc) -> Doc:
-        self._annotate([doc])
-        return doc
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = BATCH_DOCS) -> Iterator[Doc]:
-        for batch in batches(stream, len, BATCH_TOKENS, min(batch_size, BATCH_DOCS)):
-            try:
-                for _, group in groupby(batch, lambda doc: doc.vocab):
-                    self._annotate(list(group))
-            except Exception:
-                # One at a time, so that the error handler gets only the Docs at fault, and the others are kept.
-                yield from super().pipe(batch)
-            else:
-                yield from batch
 
     def initialize(self, get_examples: Any = None, *, nlp: Language | None = None) -> None:
         self.load()

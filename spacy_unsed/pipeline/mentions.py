@@ -1,9 +1,8 @@
 """The `emotion_mentions` component."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
 from ..errors import UnsedError
@@ -14,11 +13,10 @@ from ..mentions.lists import lists_for
 from ..mentions.stored import register_mentions, store_mentions
 from ..results.record import keys_of, record_name
 from ..settings import Settings
-from ..text.batching import batches
-from .component import BATCH_DOCS, BATCH_TOKENS
+from .batched import BatchedPipe
 
 
-class EmotionMentions(Pipe):
+class EmotionMentions(BatchedPipe):
     """Finds who feels what and why, from a detector's results and the parse. Its settings are all that it holds."""
 
     def __init__(self, name: str, lang: str, detector: str | None, characters: Characters) -> None:
@@ -26,20 +24,6 @@ class EmotionMentions(Pipe):
         self.characters = read_characters(characters)
         lists_for(lang)
         register_mentions()
-
-    def __call__(self, doc: Doc) -> Doc:
-        self._annotate([doc])
-        return doc
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = BATCH_DOCS) -> Iterator[Doc]:
-        for batch in batches(stream, len, BATCH_TOKENS, min(batch_size, BATCH_DOCS)):
-            try:
-                self._annotate(batch)
-            except Exception:
-                # As in the detectors, the error handler gets only the Docs at fault.
-                yield from super().pipe(batch)
-            else:
-                yield from batch
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
         for scored in scored_docs(docs, map(self._record, docs)):
