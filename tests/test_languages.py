@@ -211,3 +211,17 @@ def test_a_pack_for_a_further_language(tmp_path, monkeypatch):
     assert "held-out pairs" in run("pack", *options, "--cues", cues).stderr
     texts = ["we are glad", "they are scared", "we are not scared", "they are seated"]
     assert Detector(tables=tmp_path / "pack").predict(map(backwards, texts)) == ["joy", "fear", "neutral", "neutral"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [("es", "Vino la señora {}."), ("fr", "Voici le docteur {}."), ("pt", "Chegou a senhora {}.")],
+)
+def test_a_title_in_lower_case_makes_a_name(lang, text):
+    word = {"es": "Tristeza", "fr": "Chagrin", "pt": "Tristeza"}[lang]
+    assert detector_for(lang).predict([text.format(word), f"{word}."]) == ["neutral", "sadness"]
+
+
+def test_contractions_and_codes_are_no_sign_of_another_language(recwarn):
+    Detector().predict(["Txt'd: ref's QZLK7 XDJK2 wqxz vbnk"])
+    assert not recwarn

@@ -12,7 +12,7 @@ from .morphology import inflections
 from .roles import LETTERED, Role
 
 Phrase = tuple[str, ...]
-WORD_LISTS = ("speech_verbs", "hedges", "personal_verbs")
+WORD_LISTS = ("speech_verbs", "hedges", "personal_verbs", "titles")
 SECTIONS = (*WORD_LISTS, *"abbreviations opposites alike spelling endings slots roles respellings glosses".split())
 
 _CUE_ROLES = {role.name.lower(): role for role in (*LETTERED, Role.IDENTITY, Role.TRAILING_NEGATOR)}

@@ -20,7 +20,8 @@ OPENING = 400
 LEAD = 2
 """How many more of its common words another language must have. One is enough where few words are known."""
 
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"(?<![\w'’])[^\W\d_]++(?!\w)")
+"""Not the "d" of "I'd", which is common in French, nor the letters of a code such as "A4"."""
 _IS_FOREIGN = flags(Role.FOREIGN)
 _FOREIGN, _CAPITAL_FOREIGN = Role.FOREIGN.to_bytes(), Role.FOREIGN.to_bytes().upper()
 

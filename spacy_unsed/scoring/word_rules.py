@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ..language.roles import LETTERED, SENTENCE_ENDS, Role, capitalised, in_any_case, one_of, role_pattern
+from ..language.roles import CONTENT, LETTERED, SENTENCE_ENDS, Role, capitalised, in_any_case, one_of, role_pattern
 from .effects import Change, Effect
 
 
@@ -35,11 +35,14 @@ _SPEECH_TAG = role_pattern(f"""(?={_LOWER_CASE}) (?:
 _HEDGE = role_pattern(f". {one_of(Role.DEGREE, Role.NEGATOR)} {one_of(Role.PAUSE, *SENTENCE_ENDS)}")
 # Joy phoned
 _DOER = role_pattern(f"(?<={one_of(capitalised(Role.NAME_LIKE))}) {_LOWER_CASE}")
+# la señora Alegría
+_TITLED = role_pattern(f". {one_of(capitalised(*CONTENT, Role.NAME_LIKE))}")
 
 WORD_RULES = {
     "speech_verbs": WordRule(_SPEECH_TAG, Effect.SPEECH_TAG),
     "hedges": WordRule(_HEDGE, Effect.HEDGE, end=2),
     "personal_verbs": WordRule(_DOER, Effect.NAME, start=-1, end=0),
+    "titles": WordRule(_TITLED, Effect.NAME, start=1, end=2),
 }
 """By the name of the list."""
 
