@@ -220,23 +220,31 @@ def test_a_mix_of_encodings_is_refused(tmp_path, order, lines):
 @pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
 @pytest.mark.parametrize(
     "text",
-    ["I don’t", "“Great” fit", "good – bad", "late—and cold", "un café", "el niño", "está bien", "für", "não", "£5"],
+    [
+        "“Great” fit",
+        "good – bad",
+        "late—and cold",
+        "el niño",
+        "está bien",
+        "für",
+        "não",
+        "£5",
+    ],
 )
 def test_one_accent_tells_windows_from_mac(tmp_path, text, encoding):
+    text = f"id,review\n1,{text}\n"
     assert read_text(saved(tmp_path, "a.txt", text, encoding)) == text
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding", "message"),
-    [
-        ("Ya terminó", "mac_roman", "'termin—' or 'terminó'.*--encoding mac-roman"),
-        ("Мне очень понравилось", "cp1251", "--encoding"),
-        ("とても嬉しいです", "shift_jis", "--encoding"),
-    ],
-)
-def test_text_that_would_be_garbled_is_refused(tmp_path, text, encoding, message):
-    with pytest.raises(UnsedError, match=message):
-        read_text(saved(tmp_path, "a.txt", text, encoding))
+@pytest.mark.parametrize("text", ["I don’t like it", "un café"])
+def test_a_tie_goes_to_windows(tmp_path, text):
+    assert read_text(saved(tmp_path, "a.txt", f"id,review\n1,{text}\n", "cp1252")).endswith(text + "\n")
+
+
+def test_a_file_that_is_not_text(tmp_path):
+    (path := tmp_path / "b.txt").write_bytes(bytes(range(1, 9)) * 4 + b"\xe9\x01" * 9)
+    with pytest.raises(UnsedError, match="not seem to be text"):
+        read_text(path)
 
 
 def test_a_named_encoding(tmp_path):

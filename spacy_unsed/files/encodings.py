@@ -3,13 +3,17 @@
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from ..errors import UnsedError
-from .oddities import is_garbled, oddities
+import chardet
 
-NAMES = {"cp1252": "Windows-1252", "mac_roman": "Mac Roman"}
+from ..errors import UnsedError
+
+NAMES = {"cp1252": "Windows-1252", "mac-roman": "Mac Roman"}
+LEAD = 1.2
+"""How much likelier Mac Roman must be than Windows-1252, which most such files are in. A short file is often a tie."""
 MARKS = {
     codecs.BOM_UTF32_LE: "utf_32_le",
     codecs.BOM_UTF32_BE: "utf_32_be",
@@ -19,15 +23,12 @@ MARKS = {
 }
 SAMPLE_BYTES = 8000
 
-_CHUNK = 65_536
-_AROUND = 8
-_STRETCH = re.compile(rb"[\x80-\xff](?:[\0-\x7f]{0,%d}+[\x80-\xff])*+" % (2 * _AROUND))
+_CHUNK, _BLOCK = 65_536, 64
 _UTF8 = re.compile(
     rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\xbf]{2}|\xef\xbb\xbf|\xf0\x9f[\x80-\xbf]{2}"
     rb"|(?:[\xc4-\xdf][\x80-\xbf]){3}|(?:[\xe0-\xef][\x80-\xbf]{2}){2}"
 )
 """Accents, punctuation, emoji and words of other scripts, but not what older encodings spell by chance, as in Spaß“."""
-_WORD = re.compile(r"[^\0-@]+")
 
 
 def byte_order_mark(stream: IO[bytes]) -> bytes:
@@ -41,37 +42,15 @@ def detect_encoding(stream: IO[bytes], path: Path) -> str:
     if mark := byte_order_mark(stream):
         return "utf_8_sig" if mark == codecs.BOM_UTF8 else MARKS[mark]
     sample = _sample(stream)
-    if _reading(sample, "utf_8") is not None:
+    with suppress(UnicodeError):
+        sample.decode()
         return "utf_8"
     _refuse_utf8(stream, path)
-    return _western_encoding(sample, path)
-
-
-def _western_encoding(sample: bytes, path: Path) -> str:
-    """The one in which the sample reads best. The libraries that guess cannot tell these two apart in short files."""
-    texts = {encoding: text for encoding in NAMES if (text := _reading(sample, encoding)) is not None}
-    counts = {encoding: oddities(text) for encoding, text in texts.items()}
-    best = min(counts, key=counts.__getitem__)
-    if is_garbled(texts[best]):
-        raise UnsedError(
-            f"{path} does not seem to be in Unicode, Windows-1252 or Mac Roman. "
-            "Save it as UTF-8, or name its --encoding, such as cp1251 or shift-jis."
-        )
-    if len(set(texts.values())) > len(set(counts.values())):
-        pairs = zip(*map(_WORD.findall, texts.values()), strict=True)
-        windows, mac = next(pair for pair in pairs if pair[0] != pair[1])
-        raise UnsedError(
-            f"{path} may hold {windows!r:.40} or {mac!r:.40}. "
-            "Add --encoding cp1252 for the first or --encoding mac-roman for the second, or save it as UTF-8."
-        )
-    return best
-
-
-def _reading(sample: bytes, encoding: str) -> str | None:
-    try:
-        return sample.decode(encoding)
-    except UnicodeError:
-        return None
+    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=NAMES, compat_names=False)
+    best = max(guesses, key=lambda guess: guess["confidence"] * (LEAD if guess["encoding"] == "cp1252" else 1))
+    if not best["encoding"]:
+        raise UnsedError(f"{path} does not seem to be text. If it is, save it as UTF-8, or name its --encoding.")
+    return best["encoding"]
 
 
 def encoding_remarks(path: Path, encoding: str) -> list[str]:
@@ -88,12 +67,14 @@ def require_encoding(name: str) -> None:
 
 
 def _sample(stream: IO[bytes]) -> bytes:
-    """The first stretches that are not ASCII, wherever they are, with the bytes around them. It cuts no character."""
+    """The first stretches that are not plain ASCII, wherever they are. It never ends inside a character."""
     sample = bytearray()
     for chunk in _chunks(stream):
-        for found in () if chunk.isascii() else _STRETCH.finditer(chunk):
-            sample += chunk[max(0, found.start() - _AROUND) : found.end() + _AROUND]
-            if len(sample) >= SAMPLE_BYTES and sample[-1:].isascii():
+        for start in range(0, 0 if chunk.isascii() else len(chunk), _BLOCK):
+            block = chunk[start : start + _BLOCK]
+            if not block.isascii():
+                sample += block
+            if len(sample) >= SAMPLE_BYTES and block[-1:].isascii():
                 return bytes(sample)
     return bytes(sample)
 
