@@ -66,11 +66,12 @@ class Detector:
 
     def predict(self, texts: Iterable[str | None]) -> list[str | None]:
         """A label for each text, or None where the text is None or NaN."""
-        answers = np.array([*self._method.pooling.answers, None], dtype=object)
         labels: list[str | None] = []
         for analysis, missing in self._analyse(texts):
-            analysis.pooled.winners[missing] = -1
-            labels += answers.take(analysis.pooled.winners).tolist()
+            found = self._answers.take(analysis.pooled.winners).tolist()
+            for place in missing:
+                found[place] = None
+            labels += found
         return labels
 
     def scores(self, texts: Iterable[str | None]) -> Floats:
@@ -135,12 +136,15 @@ class Detector:
     def __setstate__(self, state: tuple[Tables, Settings]) -> None:
         self._tables, self._settings = state
         self._method = make_method(self._tables, self._settings)
+        self._answers = np.array(self._method.pooling.answers, dtype=object)
         # What the method makes at first use is part of loading.
         self._method.texts([""])
         self._watch = LanguageWatch(self._tables.lang, 'Detector(lang="{}")')
 
 
 def _column(texts: Any, what: str) -> Any:
+    if type(texts) is list:
+        return texts
     if isinstance(texts, str | bytes | Mapping) or getattr(texts, "ndim", 1) != 1 or texts is None:
         raise UnsedError(f"Give a list or column of {what}, not a {type(texts).__name__}. For one text, write [text].")
     # An Arrow column gives scalars of its own, so it is turned into strings a slice at a time.

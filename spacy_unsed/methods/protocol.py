@@ -11,6 +11,8 @@ from ..scoring.pooling import Floats, Pooled, Pooling, pool_valence
 from ..text.codes import END
 from ..text.reading import Tokens
 
+_END, _ONE = np.array(END), np.array(1)
+
 Node = tuple[str, int]
 """An ontology's class: its name, and the place of its parent, or -1."""
 
@@ -69,7 +71,7 @@ def valences(analysis: Analysis) -> Floats | None:
 
 
 def text_starts(rows: NDArray[np.intp]) -> NDArray[np.intp]:
-    starts: NDArray[np.intp] = (rows == END).nonzero()[0]
-    starts[1:] = starts[:-1] + 1
+    starts: NDArray[np.intp] = (rows == _END).nonzero()[0]
+    starts[1:] = starts[:-1] + _ONE
     starts[0] = 0
     return starts

@@ -29,7 +29,8 @@ _KNOWN = IS_KNOWN.astype(np.float32)
 IS_AFFECT_WORD = flags(Role.PLAIN, Role.UNKNOWN)
 """For the paper's method, which gives all other words another role."""
 _AFFECT_WORD = IS_AFFECT_WORD.astype(np.float32)
-_TINY = np.float32(1e-30)
+# Constants are arrays, which numpy takes twice as fast as Python's numbers.
+_TINY, _ONE, _LONG_TEXT, _LONG_WORD = (np.array(n, dtype=np.float32) for n in (1e-30, 1, LONG_TEXT, LONG_WORD))
 
 
 class Pooled(NamedTuple):
@@ -56,6 +57,11 @@ class Pooling:
     def answers(self) -> tuple[str, ...]:
         return (*self.labels, NEUTRAL)
 
+    @cached_property
+    def _least_score(self) -> Floats:
+        """A score of zero reaches no threshold."""
+        return np.array(max(np.float32(self.threshold), np.finfo(np.float32).tiny))
+
     def pool(self, vectors: Floats, roles: bytes, starts: NDArray[np.intp]) -> Pooled:
         """Each text starts at one of `starts`, and holds at least its END."""
         kinds = np.frombuffer(roles, np.uint8)
@@ -69,7 +75,7 @@ class Pooling:
         if self.rule == "odds":
             factors = odds_factors(vectors, kinds, starts)
             scores = sums * factors[:, None]
-            scores /= 1 + scores
+            scores /= _ONE + scores
         elif self.rule == "peak":
             # The sums say which emotion. How strongly is told by the strongest word and the feeling per
             # word, neither of which grows when a text is repeated or fades to nothing in a long one.
@@ -95,10 +101,11 @@ class Pooling:
             reached = np.add.reduceat(_KNOWN.take(kinds), starts) > 0
         else:
             reached = self.reaches(scores)
-        return np.where(reached, best, len(self.labels))
+        best[~reached] = len(self.labels)
+        return best
 
     def reaches(self, scores: Floats) -> NDArray[np.bool_]:
-        return (scores >= np.float32(self.threshold)) & (scores > 0)
+        return scores >= self._least_score
 
     def carried(self, vectors: Floats) -> NDArray[np.intp]:
         """For each word, its emotion if it is strong enough to label a short text, as a place in `answers`."""
@@ -138,8 +145,8 @@ def text_lengths(kinds: NDArray[np.uint8], starts: NDArray[np.intp]) -> Floats:
 
     A long text has more chances to hold one misread word, so its words count for more.
     """
-    words = np.maximum(np.add.reduceat(_WEIGHT_IN_TEXT.take(kinds), starts), 1)
-    return np.asarray(words * np.minimum(np.maximum(words / LONG_TEXT, 1), LONG_WORD))
+    words = np.maximum(np.add.reduceat(_WEIGHT_IN_TEXT.take(kinds), starts), _ONE)
+    return np.asarray(words * np.minimum(np.maximum(words / _LONG_TEXT, _ONE), _LONG_WORD))
 
 
 def odds_factors(vectors: Floats, kinds: NDArray[np.uint8], starts: NDArray[np.intp]) -> Floats:
