@@ -1,6 +1,7 @@
 """Each interface beside its peer, on one core. Every figure comes from a fresh process, so caches are cold."""
 
 import argparse
+import gc
 import json
 import lzma
 import os
@@ -155,6 +156,8 @@ def measure_here(name: str, kind: str, count: str, folder: str) -> None:
     with path.open(encoding="utf-8") as file:
         texts = [file.read()] if kind in WHOLE_TEXTS else [next(file).rstrip("\n") for _ in range(int(count))]
     run, seconds = prepare(name, texts, Path(folder)), time.perf_counter if "clock" in name else cpu_seconds
+    # Otherwise a full collection that loading made due may fall in either run, and outlast a short one.
+    gc.collect()
     before, start = peak_megabytes(), seconds()
     run()
     print(json.dumps([seconds() - start, peak_megabytes() - before]))
@@ -241,7 +244,7 @@ def main() -> None:
             print_row(
                 ours,
                 peer,
-                kind if kind in WHOLE_TEXTS else f"{count:,} {'pairs' if kind in LANGUAGES else kind}",
+                kind.removesuffix("s") if count == 1 else f"{count:,} {'pairs' if kind in LANGUAGES else kind}",
                 *(f"{x:.3g}" for x in (seconds, peer_seconds, seconds / peer_seconds)),
                 target,
                 memory,
