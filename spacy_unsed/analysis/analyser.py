@@ -21,6 +21,7 @@ from ..pipeline.unsed import Unsed
 from ..results.explanation import Explanation, explain
 from ..scoring.effects import Effect, cue_of
 from ..scoring.pooling import Pooling
+from ..text.ragged import offsets_of, word_places
 from ..text.tokenising import tokenise
 from ..version import VERSION
 
@@ -137,8 +138,7 @@ def deciding(analysis: Analysis) -> NDArray[np.intp]:
     # Most texts are neutral, and their words are not looked at.
     texts = np.flatnonzero(winners < width)
     lengths = np.diff(analysis.starts, append=len(analysis.rows)).take(texts)
-    firsts = lengths.cumsum() - lengths
-    words = np.arange(lengths.sum()) + (analysis.starts.take(texts) - firsts).repeat(lengths)
+    firsts, words = offsets_of(lengths), word_places(analysis.starts.take(texts), lengths)
     given = analysis.vectors[words, winners.take(texts).repeat(lengths)]
     kept = np.flatnonzero(given > (DECIDING_SHARE * np.maximum.reduceat(given, firsts)).repeat(lengths))
     return np.asarray(words[kept[np.lexsort((-given[kept], firsts.searchsorted(kept, "right")))]])

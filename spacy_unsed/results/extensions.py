@@ -19,6 +19,10 @@ Target = Doc | Span | Token
 def _result(name: str, target: Target) -> tuple[Pooling, int, Floats]:
     if type(target) is Doc and (record := whole_record(target, name)):
         return read_header(record.header).pooling, record.winner, np.frombuffer(record.scores, np.float32)
+    return _pooled_afresh(name, target)
+
+
+def _pooled_afresh(name: str, target: Target) -> tuple[Pooling, int, Floats]:
     words, stretch = words_of(target, name)
     pooled = words.pool(stretch)
     return words.header.pooling, int(pooled.winners[0]), pooled.scores[0]
@@ -28,7 +32,7 @@ def get_label(name: str, target: Target) -> str:
     # This is the getter that runs for every Doc, so it leaves the scores where they are.
     if type(target) is Doc and (record := whole_record(target, name)):
         return read_header(record.header).pooling.answers[record.winner]
-    pooling, winner, _ = _result(name, target)
+    pooling, winner, _ = _pooled_afresh(name, target)
     return pooling.answers[winner]
 
 
