@@ -137,6 +137,8 @@ class Detector:
         self._tables, self._settings = state
         self._method = make_method(self._tables, self._settings)
         self._answers = np.array(self._method.pooling.answers, dtype=object)
+        if self._settings.method != "encoder":
+            self._method.preload()
         # What the method makes at first use is part of loading.
         self._method.texts([""])
         self._watch = LanguageWatch(self._tables.lang, 'Detector(lang="{}")')

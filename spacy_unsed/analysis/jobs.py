@@ -63,6 +63,7 @@ class Jobs:
 
     def __enter__(self) -> Self:
         if self._is_light:
+            self._analyser.component.method.preload()
             # The matrices are so small that BLAS's threads only spin, and keep the workers from the cores.
             self._to_close.enter_context(threadpool_limits(1))
         return self

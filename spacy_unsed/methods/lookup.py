@@ -46,6 +46,9 @@ class WordReader:
         """The role of each row, in lower case."""
         return self.roles[:: 1 << CASE_BITS]
 
+    def preload(self) -> None:
+        self._reader.preload()
+
     def texts(self, texts: Sequence[str]) -> "Words":
         return self._words(self._reader.texts(texts))
 
@@ -86,6 +89,9 @@ class Lookup:
         self.reader, self.matrix, self.pooling = reader, matrix, pooling
         self.words, self.abbreviations = reader.lexicon.names, reader.lexicon.speller.abbreviations
         self.needs_docs = reader.syntax is not None
+
+    def preload(self) -> None:
+        self.reader.preload()
 
     def texts(self, texts: Sequence[str]) -> Analysis:
         self._require_no_docs()

@@ -57,6 +57,9 @@ class Method(Protocol):
     def tree(self) -> Sequence[Node]:
         """Empty unless it is an ontology's."""
 
+    def preload(self) -> None:
+        """For a caller that will score many strings. It changes no result."""
+
     def texts(self, texts: Sequence[str]) -> Analysis: ...
 
     def docs(self, docs: Sequence[Doc]) -> tuple[Analysis, Tokens]: ...

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,7 +48,12 @@ class Reader:
     def __init__(self, lexicon: Lexicon, roles: NDArray[np.uint8], literal: bool) -> None:
         """`roles` has the role of each code. A `literal` reader knows no markup, and passes over line breaks."""
         self.lexicon, self._roles, self._literal = lexicon, roles, literal
+        self._cache = CodeCache(lexicon.encode, END << CASE_BITS)
         self._token_cache = CodeCache(self._encode_token, END << CASE_BITS)
+
+    def preload(self) -> None:
+        """Works out the commonest spellings of strings, which is worth it only before many are read."""
+        self._cache.preload(*self.lexicon.common_spellings())
 
     def texts(self, texts: Sequence[str]) -> Codes:
         if not self._literal:
@@ -84,12 +88,6 @@ class Reader:
         if len(wraps):
             codes, tokens = _without(wraps, codes, tokens)
         return self.lexicon.phrases.join(codes), tokens
-
-    @cached_property
-    def _cache(self) -> CodeCache:
-        cache = CodeCache(self.lexicon.encode, END << CASE_BITS)
-        cache.preload(*self.lexicon.common_spellings())
-        return cache
 
     def _encode_token(self, token: str) -> Sequence[int]:
         codes = self.lexicon.encode(token)
